@@ -2,7 +2,7 @@
 //!
 //! In a session the library is one shared object, so its statics last from cell to cell.
 
-use crate::show::Rich;
+use crate::report::Rich;
 use serde::{Deserialize, Serialize};
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};

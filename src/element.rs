@@ -1,6 +1,6 @@
 //! The types that a buffer can hold.
 
-use crate::compile::Scalar;
+use crate::nvrtc::Scalar;
 use half::{bf16, f16};
 
 mod sealed {

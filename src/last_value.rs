@@ -2,7 +2,7 @@
 //! not imported, stock evcxr takes rustc's advice to import it for an error in the cell.
 
 use crate::cell::{Signal, send};
-use crate::show::Rich;
+use crate::report::Rich;
 use std::io::Write;
 
 /// evcxr builds a cell a second time when its last value has no `evcxr_display`. This gives

@@ -21,11 +21,9 @@
 
 mod cell;
 mod check;
-mod compile;
 pub mod cpu;
 mod cuda;
 mod element;
-mod error;
 mod gpu;
 mod home;
 pub mod kernels;
@@ -33,21 +31,22 @@ pub mod kernels;
 mod last_value;
 mod measure;
 mod monitor;
-mod show;
+mod nvrtc;
+mod report;
 mod sim;
 
-pub use compile::Resources;
 pub use element::{Element, random};
-pub use error::{Error, Result, require};
 pub use gpu::{
     Analysis, Argument, Arguments, Blas, Buffer, ByValue, Card, Devices, Dimensions, Event, Gpu, Kernel, Limits,
     MathMode, Op, Pinned, Stream, Transfer, Transpose, devices,
 };
 pub use measure::{Expected, Metric, Output, Timings, Work, peers};
 pub use monitor::Usage;
-pub use show::{Picture, Report, Show, Table, show};
-pub use sim::finding::{Finding, FindingKind};
-pub use sim::profile::Counters;
+pub use nvrtc::Resources;
+pub use report::error::{Error, Result, require};
+pub use report::finding::{Finding, FindingKind};
+pub use report::profile::Counters;
+pub use report::{Picture, Report, Show, Table, show};
 pub use {cudarc, half, rayon};
 
 /// Everything that a cell has in scope.
@@ -67,7 +66,6 @@ pub mod prelude {
 pub mod internal {
     pub use crate::cell::{Signal, print_to_stderr, protocol};
     pub use crate::check::run_check;
-    pub use crate::compile::{Parameter, Scalar, Source, clean, nvrtc_folders, nvrtc_version, nvrtc_version_for};
     pub use crate::cuda::{driver_version, has_cublas};
     pub use crate::element::mix;
     pub use crate::gpu::lock;
@@ -77,5 +75,6 @@ pub mod internal {
     pub use crate::last_value::ShowValue;
     pub use crate::measure::Recorded;
     pub use crate::monitor::Monitor;
-    pub use crate::show::{Rich, escape, significant};
+    pub use crate::nvrtc::{Parameter, Scalar, Source, clean, nvrtc_folders, nvrtc_version, nvrtc_version_for};
+    pub use crate::report::{Rich, escape, significant};
 }

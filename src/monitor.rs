@@ -1,7 +1,7 @@
 //! Samples a GPU's use through NVML. Any metric may be missing on a given card.
 
-use crate::show::plot::{Heading, Lines};
-use crate::show::{Rich, Show, significant};
+use crate::report::plot::{Heading, Lines};
+use crate::report::{Rich, Show, significant};
 use crate::{Card, Error, Gpu, Result, Table};
 use nvml_wrapper::Nvml;
 use nvml_wrapper::enum_wrappers::device::TemperatureSensor;
@@ -155,4 +155,4 @@ impl Show for Usage {
     }
 }
 
-crate::show::shown!(Usage);
+crate::report::shown!(Usage);

@@ -4,13 +4,13 @@ use anyhow::{Context, Result};
 use include_dir::{Dir, File, include_dir};
 use std::path::Path;
 
-pub static BOARD: Dir = include_dir!("$CARGO_MANIFEST_DIR/board");
+pub static BOARD: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/cli/class/pages");
 pub static BOOK: Dir = include_dir!("$CARGO_MANIFEST_DIR/book");
 pub static EXERCISES: Dir = include_dir!("$CARGO_MANIFEST_DIR/exercises");
 pub static KERNELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/kernels");
-pub static PEERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/peers");
-pub static PROGRAMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/programs");
-pub static SITES: Dir = include_dir!("$CARGO_MANIFEST_DIR/sites");
+pub static PEERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/measure/peers");
+pub static PROGRAMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/book/programs");
+pub static SITES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/cli/cluster/sites");
 pub static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src");
 pub const MANIFEST: &str = include_str!("../../Cargo.toml");
 pub const LOCK: &str = include_str!("../../Cargo.lock");

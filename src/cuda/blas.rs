@@ -1,9 +1,9 @@
 //! cuBLAS, loaded by path so that one binary works with CUDA 11 to 13 and with the wheel.
 
 use super::Device;
-use crate::compile::call;
 use crate::gpu::{Gemm, MathMode};
 use crate::home::{Wheels, system_libraries};
+use crate::nvrtc::call;
 use crate::{Error, Result};
 use cudarc::driver::CudaContext;
 use libloading::Library;

@@ -4,10 +4,10 @@ use super::arguments::Bound;
 use super::kernel::Code;
 use super::raw::{Storage, Value};
 use super::{Arguments, Backend, Dimensions, Gpu, Kernel, Shape, lock, simulated};
-use crate::compile::{Source, Target};
-use crate::show::{Rich, Show, access, significant};
+use crate::nvrtc::{Source, Target};
+use crate::report::profile::{LineProfile, Profile, Sample};
+use crate::report::{Rich, Show, access, significant};
 use crate::sim::memory::Allocation;
-use crate::sim::profile::{LineProfile, Profile, Sample};
 use crate::sim::{Argument, Mode, limits};
 use crate::{Counters, Error, Finding, Picture, Report, Resources, Result, Table};
 use std::collections::{BTreeMap, VecDeque};
@@ -201,7 +201,7 @@ impl Show for Analysis {
     }
 }
 
-crate::show::shown!(Analysis);
+crate::report::shown!(Analysis);
 
 /// Enough of a launch on a real GPU to replay it once its buffers are gone.
 pub struct Replay {

@@ -2,7 +2,7 @@
 
 use super::raw::{RawBuffer, Value};
 use super::{Buffer, Limits};
-use crate::compile::{Parameter, Scalar};
+use crate::nvrtc::{Parameter, Scalar};
 use crate::{Element, Error, Result};
 
 /// A grid or block size: an integer, `(x, y)` or `(x, y, z)`.

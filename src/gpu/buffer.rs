@@ -39,7 +39,7 @@ impl Gpu {
             None => {
                 return Err(Error::Device(format!(
                     "out of memory: the simulator pins at most {}",
-                    crate::show::bytes(self.limits().memory_bytes)
+                    crate::report::bytes(self.limits().memory_bytes)
                 )));
             }
         };

@@ -1,6 +1,6 @@
 //! What a device is, and what it allows.
 
-use crate::show::{Rich, Show, Table, bytes, significant};
+use crate::report::{Rich, Show, Table, bytes, significant};
 use crate::sim::limits;
 use crate::{Gpu, Resources, Result, cuda};
 use serde::{Deserialize, Serialize};
@@ -232,4 +232,4 @@ impl Show for Devices {
     }
 }
 
-crate::show::shown!(Limits, Card, Devices);
+crate::report::shown!(Limits, Card, Devices);

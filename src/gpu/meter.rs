@@ -2,7 +2,7 @@
 
 use super::raw::RawBuffer;
 use super::{Gpu, lock};
-use crate::compile::Scalar;
+use crate::nvrtc::Scalar;
 use crate::{Counters, Result, cuda};
 
 #[derive(Default)]

@@ -1,9 +1,9 @@
 //! Buffers and launches whose types are known only at run time. The typed API sits on these.
 
 use super::{Backend, Gpu, Kernel, Op, Shape, lock};
-use crate::compile::{Parameter, Scalar, Source};
+use crate::nvrtc::{Parameter, Scalar, Source};
 use crate::sim::memory::{Allocation, NEVER_WRITTEN, POISON};
-use crate::{Analysis, Counters, Error, Result, cuda, show};
+use crate::{Analysis, Counters, Error, Result, cuda, report};
 
 pub(super) enum Storage {
     Cuda(cuda::Memory),
@@ -66,12 +66,12 @@ impl RawBuffer {
                 (memory.allocate(bytes, || make(bytes)).map(Storage::Simulated), memory.free_bytes())
             }
         };
-        let (wanted, total) = (show::bytes(bytes), show::bytes(gpu.limits().memory_bytes));
+        let (wanted, total) = (report::bytes(bytes), report::bytes(gpu.limits().memory_bytes));
         let full = || {
             Error::Device(format!(
                 "out of memory: the buffer needs {wanted}, and {} has {} free of {total}",
                 gpu.name(),
-                show::bytes(free)
+                report::bytes(free)
             ))
         };
         Ok(RawBuffer { gpu: gpu.clone(), storage: storage.ok_or_else(full)?, scalar, bytes })

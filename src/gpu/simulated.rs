@@ -4,7 +4,7 @@ use super::Shape;
 use super::arguments::Bound;
 use super::kernel::Code;
 use super::raw::Simulated;
-use crate::compile::Target;
+use crate::nvrtc::Target;
 use crate::sim::memory::{Allocation, Label, Memory};
 use crate::sim::{Argument, Blocks, Launch, Mode, Outcome, Stop, Variables, limits};
 use crate::{Error, FindingKind, Report, Result, cell};

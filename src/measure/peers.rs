@@ -8,11 +8,11 @@ use crate::{Error, Expected, Result, Timings, Work};
 use std::process::{Command, Stdio};
 
 /// Takes `numpy`, `cupy`, `cupy-reduction`, `torch` or `torch-cpu`, and a size.
-pub const DAMPED_SINE: &str = include_str!("../../peers/damped_sine.py");
+pub const DAMPED_SINE: &str = include_str!("peers/damped_sine.py");
 /// Sums a file of raw `f32` in CuPy.
-pub const SUM: &str = include_str!("../../peers/sum.py");
+pub const SUM: &str = include_str!("peers/sum.py");
 /// Adds two files of raw `f32` in PyTorch. Its value is the sum of the result.
-pub const VECTOR_ADD: &str = include_str!("../../peers/vector_add.py");
+pub const VECTOR_ADD: &str = include_str!("peers/vector_add.py");
 
 #[derive(serde::Deserialize)]
 struct Reply {

@@ -1,8 +1,8 @@
 //! Timings as tables and plots. Every figure says whether it was measured, recorded or counted.
 
 use super::{Clock, Results, Row, Timings};
-use crate::show::plot::{self, Heading, Lines, Series};
-use crate::show::{Rich, Show, significant};
+use crate::report::plot::{self, Heading, Lines, Series};
+use crate::report::{Rich, Show, significant};
 use crate::{Error, Picture, Result, Table};
 
 /// What a plot shows.
@@ -277,4 +277,4 @@ impl Show for Timings {
     }
 }
 
-crate::show::shown!(Timings);
+crate::report::shown!(Timings);

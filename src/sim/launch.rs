@@ -3,11 +3,11 @@
 use super::address::Object;
 use super::check::{Checks, Log};
 use super::exec::{Block, Global, Linked, Machine, Pause, parallel};
-use super::finding::Finding;
 use super::memory::{Allocation, Memory};
-use super::profile::Profile;
 use super::program::{Constant, Program, Variable};
 use super::{Stop, limits};
+use crate::report::finding::Finding;
+use crate::report::profile::Profile;
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;

@@ -6,20 +6,19 @@ mod address;
 mod alu;
 mod check;
 mod exec;
-pub mod finding;
 mod launch;
 pub mod limits;
 pub mod memory;
-pub mod profile;
 mod program;
 mod ptx;
 #[cfg(test)]
 mod tests;
+mod traffic;
 
 pub use launch::{Argument, Blocks, Launch, Mode, Outcome, Variables};
 pub use program::Program;
 
-use finding::FindingKind;
+use crate::report::finding::FindingKind;
 
 /// A variable named with this and then a shared variable's name points to that variable's type.
 pub const SHAPE_PREFIX: &str = "__warpbook_shape_";

@@ -20,7 +20,7 @@ AWKWARD = [
     "--gpus",
 ]
 SHOW_ARGUMENTS = "import json, sys; json.dump(sys.argv[1:], open('arguments.json', 'w'))"
-SITE_FILES = sorted((REPO / "sites").glob("*.toml"))
+SITE_FILES = sorted((REPO / "src/cli/cluster/sites").glob("*.toml"))
 
 
 def start(shell, *words):

@@ -19,7 +19,7 @@ println!("{:?}", x.download()?);
 
 
 def choose_site(shell, connect):
-    text = (REPO / f"sites/{shell.site}.toml").read_text()
+    text = (REPO / f"src/cli/cluster/sites/{shell.site}.toml").read_text()
     site = shell.write("ours.toml", f'{text}login_host = "login"\nconnect = "{connect}"\n')
     shell.warpbook("job", "site", site)
 

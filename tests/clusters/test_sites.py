@@ -5,7 +5,7 @@ import pytest
 from machines import REPO, require
 
 OURS = 'title = "Ours"\nscheduler = "slurm"\ngpu_request = ["--gres=gpu:{gpus}"]\n'
-SITES = sorted(path.stem for path in (REPO / "sites").glob("*.toml"))
+SITES = sorted(path.stem for path in (REPO / "src/cli/cluster/sites").glob("*.toml"))
 
 
 def script(shell, *options, **more):

@@ -66,7 +66,7 @@ fn a_damaged_buffer_file_is_named() {
 }
 
 fn a_whole_program_runs_with_a_note() {
-    let source = read("programs/vector_add.cu").replace("void vector_add(", "void k(");
+    let source = read("book/programs/vector_add.cu").replace("void vector_add(", "void k(");
     launch(&Learner::new(), &source, "--grid 2 --block 32", &["rand:33", "rand:33", "empty:33", "33"])
         .exits(0)
         .says(&["host code", "main"]);

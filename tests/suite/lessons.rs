@@ -45,9 +45,7 @@ fn every_recording_is_fresh() {
 
 fn an_edit_makes_a_recording_stale() {
     let learner = Learner::new();
-    let copied = std::process::Command::new("cp")
-        .args(["-r", "book", "kernels", "programs", "peers", &learner.path("")])
-        .status();
+    let copied = std::process::Command::new("cp").args(["-r", "book", "kernels", &learner.path("")]).status();
     assert!(copied.unwrap().success());
     learner.write(
         "book/src/vector-add.md",

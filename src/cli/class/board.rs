@@ -1,4 +1,4 @@
-//! What the board and the projector show, worked out from the reports. board/types.d.ts has the shapes.
+//! What the board and the projector show, worked out from the reports. pages/types.d.ts has the shapes.
 
 use super::store::{Attempt, Learner};
 use crate::cli::exercise::Catalogue;

@@ -31,9 +31,7 @@ impl Source {
             });
         }
         let scratch = Scratch::new()?;
-        for (name, folder) in
-            [("book", &embedded::BOOK), ("kernels", &embedded::KERNELS), ("programs", &embedded::PROGRAMS)]
-        {
+        for (name, folder) in [("book", &embedded::BOOK), ("kernels", &embedded::KERNELS)] {
             embedded::unpack(embedded::files(folder), &scratch.path().join(name))?;
         }
         Ok(Course { root: scratch.path().join("book"), recordings: Recordings::load(None)?, _unpacked: Some(scratch) })

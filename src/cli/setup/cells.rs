@@ -48,12 +48,15 @@ impl Cache {
     }
 }
 
-fn library_files() -> [(&'static str, Vec<&'static File<'static>>); 3] {
+fn library_files() -> [(&'static str, Vec<&'static File<'static>>); 2] {
     let mut source = embedded::files(&embedded::SOURCE);
     source.retain(|file| {
-        !file.path().starts_with("cli") && file.path() != "main.rs" && !file.path().ends_with("tests.rs")
+        !file.path().starts_with("cli")
+            && file.path() != "main.rs"
+            && file.path() != "build.rs"
+            && !file.path().ends_with("tests.rs")
     });
-    [("src", source), ("kernels", embedded::KERNELS.files().collect()), ("peers", embedded::PEERS.files().collect())]
+    [("src", source), ("kernels", embedded::KERNELS.files().collect())]
 }
 
 /// A cache of another version of the library, with the same dependencies.

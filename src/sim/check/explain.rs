@@ -1,10 +1,10 @@
 //! The words of every finding: what happened, where, to which thread, and what to try.
 
 use super::Origin;
+use crate::report::finding::{Finding, FindingKind as Kind};
+use crate::report::profile::Direction;
 use crate::sim::address::Object;
-use crate::sim::finding::{Finding, FindingKind as Kind};
 use crate::sim::memory::Label;
-use crate::sim::profile::Direction;
 
 /// A position in a named array.
 #[derive(Clone)]

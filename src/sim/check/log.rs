@@ -1,7 +1,7 @@
 //! Collects findings, counts repeats, and tells a fault from its consequences.
 
+use crate::report::finding::{Finding, FindingKind as Kind};
 use crate::sim::address::Object;
-use crate::sim::finding::{Finding, FindingKind as Kind};
 use crate::sim::limits;
 
 /// Findings with the same kind, lines and array are one finding.

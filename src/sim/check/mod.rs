@@ -10,7 +10,7 @@ pub use log::{Key, Log};
 pub use order::BlockOrder;
 pub use shadow::{Shadow, Touch};
 
-use super::finding::FindingKind;
+use crate::report::finding::FindingKind;
 use rustc_hash::FxHashMap;
 
 pub struct Checks {

@@ -5,8 +5,8 @@
 //! block. Fences with atomics order them anywhere: a release appends to a log kept for that
 //! address, its *channel*, and an acquire remembers how much of the log it has seen.
 
+use crate::report::profile::Direction;
 use crate::sim::lanes;
-use crate::sim::profile::Direction;
 use crate::sim::program::Scope;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;

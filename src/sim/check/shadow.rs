@@ -1,7 +1,7 @@
 //! Remembers who last touched each word of an array, to find races.
 
 use super::order::View;
-use crate::sim::profile::Direction;
+use crate::report::profile::Direction;
 use crate::sim::program::Strength;
 use rustc_hash::FxHashMap;
 

@@ -2,10 +2,10 @@
 
 use super::Global;
 use super::step::{Step, first};
+use crate::report::profile::Direction;
 use crate::sim::address::{self, Object, WINDOW_BITS};
 use crate::sim::alu::Integer;
 use crate::sim::memory::{Allocation, Label};
-use crate::sim::profile::Direction;
 use crate::sim::program::{Access, Instruction, Op, Strength};
 use crate::sim::{Row, lanes, lanes_where, limits};
 

@@ -17,8 +17,8 @@ pub use block::{Block, Pause};
 
 use super::check::{Checks, Log};
 use super::memory::{Allocation, Memory};
-use super::profile::Profile;
 use super::{Launch, Row};
+use crate::report::profile::Profile;
 use std::ops::Range;
 
 /// A launch with its arguments and variables given addresses.

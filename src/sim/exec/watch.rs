@@ -2,11 +2,12 @@
 
 use super::access::Request;
 use super::step::{Step, first};
+use crate::report::finding::FindingKind;
+use crate::report::profile::{Direction, Sample};
 use crate::sim::address::{self, Object};
 use crate::sim::check::{Place, Side, Touch, explain};
-use crate::sim::finding::FindingKind;
-use crate::sim::profile::{self, Direction, Sample};
 use crate::sim::program::{Strength, reaches};
+use crate::sim::traffic;
 use crate::sim::{lanes, lanes_where};
 
 impl Step<'_, '_> {
@@ -72,8 +73,8 @@ impl Step<'_, '_> {
             None
         };
         let (cost, least) = match start {
-            Some(_) => profile::bank_passes(request.addresses, request.lanes, width),
-            None => (profile::sectors(request.addresses, request.lanes), 0),
+            Some(_) => traffic::bank_passes(request.addresses, request.lanes, width),
+            None => (traffic::sectors(request.addresses, request.lanes), 0),
         };
         let Some(mut profile) = self.machine.profile.take() else { return };
         let entry = profile.line(line);

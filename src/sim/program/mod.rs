@@ -9,8 +9,8 @@ mod transfer;
 pub use flow::reaches;
 
 use super::alu::{Alu, atomic::Update};
-use super::finding::FindingKind;
 use super::memory::Label;
+use crate::report::finding::FindingKind;
 
 /// Rows of every frame: writes that nobody wants, and the carry flag.
 pub const SINK: u32 = 0;

@@ -1,7 +1,7 @@
 //! The binary embeds these folders, and rustc alone would not notice a new file in one.
 
 fn main() {
-    for folder in ["board", "book", "exercises", "kernels", "peers", "programs", "sites"] {
+    for folder in ["book", "exercises", "kernels", "src"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Rich, Show, escape};
 use crate::Finding;
-use crate::compile::Source;
+use crate::nvrtc::Source;
 
 /// What the simulator found wrong with a launch.
 #[derive(Clone)]

@@ -1,11 +1,14 @@
 //! Renders results as text, HTML and SVG, and hands them to whichever front end is running.
 
 pub mod access;
+pub mod error;
+mod excerpt;
+pub mod finding;
 pub mod plot;
-mod report;
+pub mod profile;
 mod table;
 
-pub use report::Report;
+pub use excerpt::Report;
 pub use table::Table;
 
 use crate::cell::{self, Signal};
@@ -85,13 +88,13 @@ macro_rules! shown {
         impl $type {
             #[doc(hidden)]
             pub fn evcxr_display(&self) {
-                $crate::show::show(self);
+                $crate::report::show(self);
             }
         }
 
         impl std::fmt::Display for $type {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(&$crate::show::as_text(self))
+                f.write_str(&$crate::report::as_text(self))
             }
         }
 

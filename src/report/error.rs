@@ -1,6 +1,6 @@
 //! The library's one error type.
 
-use crate::show::Report;
+use crate::report::Report;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

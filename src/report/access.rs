@@ -3,8 +3,8 @@
 use super::plot::{Area, Drawn, Heading, INK, PALETTE, figure, font};
 use super::{Picture, Rich, escape, significant};
 use crate::Counters;
-use crate::compile::Source;
-use crate::sim::profile::{BANKS, SECTOR_BYTES, Sample};
+use crate::nvrtc::Source;
+use crate::report::profile::{BANKS, SECTOR_BYTES, Sample};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use std::collections::BTreeMap;

@@ -45,7 +45,7 @@ def vector_add(n: int) -> list[str]:
 
 
 def scale(n: int) -> list[str]:
-    return elementwise("benchmarks/scale.cu", "scale", ["rand"], n)
+    return elementwise("tests/benchmarks/scale.cu", "scale", ["rand"], n)
 
 
 def launch(settings: Settings, *arguments: str) -> Cost:

@@ -1,6 +1,5 @@
 //! Counts of what a launch did, in all and for each line.
 
-use super::{Row, address, lanes};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -98,7 +97,7 @@ pub struct Profile {
 
 impl Profile {
     #[inline]
-    pub(super) fn line(&mut self, line: u32) -> &mut LineProfile {
+    pub(crate) fn line(&mut self, line: u32) -> &mut LineProfile {
         let line = line.min(1 << 20) as usize;
         if line >= self.lines.len() {
             self.lines.resize(line + 1, LineProfile::default());
@@ -116,32 +115,4 @@ impl Profile {
         self.lines.iter().for_each(|line| total += line.counters);
         total
     }
-}
-
-/// An aligned access is at most 32 bytes, so each lane touches one sector.
-pub(super) fn sectors(addresses: &Row, mask: u32) -> u64 {
-    distinct(lanes(mask).map(|lane| addresses[lane] as i64 / SECTOR_BYTES), |_| ())
-}
-
-/// How many passes a shared request takes, and how many it would take with no conflict.
-/// The banks serve 128 bytes a pass, so wide accesses go a half or a quarter of a warp at a time.
-pub(super) fn bank_passes(addresses: &Row, mask: u32, width: usize) -> (u64, u64) {
-    let group = (128 / width).min(32);
-    let groups = (0..32).step_by(group).map(|first| mask & (u32::MAX >> (32 - group)) << first);
-    groups.filter(|&group| group != 0).fold((0, 0), |(passes, least), group| {
-        let mut words = [0; BANKS as usize];
-        distinct(lanes(group).map(|lane| address::offset(addresses[lane]) / 4), |word| {
-            words[word.rem_euclid(BANKS) as usize] += 1
-        });
-        (passes + words.into_iter().max().unwrap_or(0), least + 1)
-    })
-}
-
-fn distinct(values: impl Iterator<Item = i64>, mut each: impl FnMut(i64)) -> u64 {
-    let (mut all, mut count) = ([0; 32], 0);
-    for (slot, value) in all.iter_mut().zip(values) {
-        (*slot, count) = (value, count + 1);
-    }
-    all[..count].sort_unstable();
-    all[..count].chunk_by(|a, b| a == b).inspect(|run| each(run[0])).count() as u64
 }

@@ -1,7 +1,7 @@
 //! Reads what NVRTC and its assembler print.
 
+use crate::report::finding::FindingKind;
 use crate::sim::Suspect;
-use crate::sim::finding::FindingKind;
 use serde::Serialize;
 
 /// The made-up file in which NVRTC compiles the names that we ask for.
