@@ -4,6 +4,7 @@ use libtest_mimic::{Completion, Trial};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 use tempfile::TempDir;
 
 /// Makes a test of each function, named after it and its module.
@@ -14,8 +15,18 @@ macro_rules! tests {
 }
 pub(crate) use tests;
 
+/// The command installs what it needs by itself, so only a test that runs a Rust cell waits for the cells' library.
+/// The library installs nothing, and finds NVRTC only after the command has checked a kernel.
+fn install_nvrtc() {
+    static INSTALLED: OnceLock<Ran> = OnceLock::new();
+    let check = ["check", "vector-add", "--file", "exercises/vector-add/solution.cu"];
+    let ran = INSTALLED.get_or_init(|| Learner::new().run(check));
+    assert_eq!(ran.status, 0, "the kernel check that installs NVRTC failed:\n{}", ran.text);
+}
+
 pub fn test(name: String, body: impl FnOnce() + Send + 'static) -> Trial {
     Trial::test(name, || {
+        install_nvrtc();
         body();
         Ok(())
     })
@@ -27,6 +38,7 @@ pub fn gpu_test(name: String, body: impl FnOnce() + Send + 'static) -> Trial {
         if devices.gpus.is_empty() {
             return Ok(Completion::ignored_with("skipped: it needs a GPU"));
         }
+        install_nvrtc();
         body();
         Ok(Completion::Completed)
     })

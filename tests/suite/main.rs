@@ -15,9 +15,6 @@ mod stock;
 fn main() -> std::process::ExitCode {
     evcxr::runtime_hook();
     let arguments = libtest_mimic::Arguments::from_args();
-    if !arguments.list {
-        assert!(harness::Learner::new().command(["setup"]).status().unwrap().success(), "set-up failed");
-    }
     let all = [
         lessons::all,
         setup::all,
