@@ -1,180 +1,24 @@
-//! The commands. Each returns its exit status: 0, [`WRONG`] for a mistake in the user's code, or
-//! an error, which becomes 2.
+//! The `warpbook` command, in layers. Imports go down only, and modules on one line do not know each other:
+//!
+//! ```text
+//! commands                                  the command line
+//! serve      jupyter                        front ends, which only translate
+//! desk                                      one learner's work: get ready, run a cell, check and report
+//! class      cluster    session    checker  each a subject of its own
+//! setup      course                         WARPBOOK_HOME | lessons and exercises as data
+//! host                                      files, processes, scratch folders and the workspace
+//! ```
 
-mod address;
-mod bench;
+mod checker;
 mod class;
 mod cluster;
-mod devices;
-mod embedded;
-mod exercise;
-mod files;
+mod commands;
+mod course;
+mod desk;
+mod host;
 mod jupyter;
-mod launch;
-mod lesson;
-mod machine;
-mod process;
-mod scratch;
 mod serve;
 mod session;
 mod setup;
-mod web;
 
-use anyhow::Result;
-use clap::{Parser, Subcommand, ValueEnum};
-use std::io::Write;
-use std::path::PathBuf;
-use std::process::ExitCode;
-
-pub const WRONG: u8 = 1;
-pub const FAILED: u8 = 2;
-
-/// A hands-on GPU course. With no command, it serves the live book.
-#[derive(Parser)]
-#[command(version, max_term_width = 100)]
-struct Arguments {
-    /// Where kernels run [default: auto]
-    #[arg(long, global = true, env = "WARPBOOK_DEVICE", value_parser = device)]
-    device: Option<Device>,
-    #[command(subcommand)]
-    command: Option<Command>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Device {
-    Auto,
-    Gpu,
-    Sim,
-}
-
-fn device(text: &str) -> Result<Device, &'static str> {
-    Device::from_str(Some(text.trim()).filter(|text| !text.is_empty()).unwrap_or("auto"), true)
-        .map_err(|_| "it must be auto, gpu or sim")
-}
-
-impl Device {
-    /// The choice travels to cells and child processes in the environment.
-    pub fn chosen() -> Device {
-        std::env::var("WARPBOOK_DEVICE").ok().and_then(|text| device(&text).ok()).unwrap_or(Device::Auto)
-    }
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Serve the book, with cells that run
-    Serve(serve::Arguments),
-    /// Open the lessons in JupyterLab
-    Lab(jupyter::lab::Arguments),
-    /// Run lessons, or a .md or .ipynb file, without a browser
-    Run(lesson::run::Arguments),
-    /// Build the book as a static site
-    Book(lesson::site::Arguments),
-    /// Write the lessons as notebooks, with their recorded outputs
-    Notebooks(lesson::notebook::Arguments),
-    #[command(flatten)]
-    Exercise(exercise::Command),
-    /// Run one kernel from a .cu file
-    Launch(launch::Arguments),
-    /// Describe every visible GPU
-    Devices(devices::List),
-    /// Watch a GPU's utilisation, memory, power and temperature
-    Monitor(devices::Watch),
-    /// Time the course's fastest kernels beside cuBLAS, CuPy and PyTorch
-    Bench(bench::Arguments),
-    /// Run things through a cluster's scheduler
-    #[command(subcommand)]
-    Job(cluster::Command),
-    /// Teach or join a workshop
-    #[command(subcommand)]
-    Class(class::Command),
-    /// Install what the lessons need. Other commands do this when they must
-    Setup(setup::Arguments),
-    /// Check this machine, and say how to fix what is wrong
-    Doctor(setup::doctor::Arguments),
-    /// Pack everything for machines with no network and no Rust
-    Bundle(setup::bundle::Arguments),
-    /// The preprocessor, for stock mdBook
-    #[command(hide = true)]
-    Preprocess { supports: Vec<String> },
-    /// The Jupyter kernel
-    #[command(hide = true)]
-    Kernel { connection_file: PathBuf },
-    #[command(hide = true)]
-    Internal { role: Role },
-}
-
-/// What a child process is for.
-#[derive(Clone, Copy, ValueEnum)]
-enum Role {
-    Worker,
-    Runner,
-    Compile,
-    Judge,
-    Time,
-    Send,
-}
-
-pub fn main() -> ExitCode {
-    // evcxr starts this program again as its rustc wrapper. It marks the runner too, but we have our own.
-    if !std::env::args_os().skip(1).eq(["internal", "runner"]) {
-        evcxr::runtime_hook();
-    }
-    let arguments = Arguments::parse();
-    if let Some(device) = arguments.device.and_then(|device| device.to_possible_value()) {
-        // SAFETY: no other thread has started.
-        unsafe { std::env::set_var("WARPBOOK_DEVICE", device.get_name()) };
-    }
-    machine::keep_to_our_share();
-    setup::bundle::adopt_home();
-    ExitCode::from(dispatch(arguments.command).unwrap_or_else(|error| {
-        let text = format!("{error:#}");
-        let _ = writeln!(std::io::stderr(), "{}{text}", if text.starts_with("error") { "" } else { "error: " });
-        status_of(&error)
-    }))
-}
-
-pub fn status_of(error: &anyhow::Error) -> u8 {
-    if error.downcast_ref().is_some_and(warpbook::Error::is_mistake) { WRONG } else { FAILED }
-}
-
-fn dispatch(command: Option<Command>) -> Result<u8> {
-    let command = command.unwrap_or_else(|| Command::Serve(serve::Arguments::parse_from(["serve"])));
-    if matches!(
-        command,
-        Command::Launch(_)
-            | Command::Devices(_)
-            | Command::Monitor(_)
-            | Command::Doctor(_)
-            | Command::Exercise(_)
-            | Command::Job(_)
-    ) {
-        process::end_with_reader();
-    }
-    match command {
-        Command::Run(arguments) => return lesson::run::command(arguments),
-        Command::Book(arguments) => return lesson::site::command(arguments),
-        Command::Exercise(command) => return exercise::command(command),
-        Command::Launch(arguments) => return launch::command(arguments),
-        Command::Job(command) => return cluster::command(command),
-        Command::Class(command) => return class::command(command),
-        Command::Doctor(arguments) => return setup::doctor::command(arguments),
-        Command::Serve(arguments) => serve::command(arguments),
-        Command::Lab(arguments) => jupyter::lab::command(arguments),
-        Command::Notebooks(arguments) => lesson::notebook::command(arguments),
-        Command::Devices(arguments) => devices::list(arguments),
-        Command::Monitor(arguments) => devices::watch(arguments),
-        Command::Bench(arguments) => bench::command(arguments),
-        Command::Setup(arguments) => setup::command(arguments),
-        Command::Bundle(arguments) => setup::bundle::command(arguments),
-        Command::Preprocess { supports } if supports.is_empty() => lesson::site::preprocess(),
-        Command::Preprocess { supports } => return Ok(u8::from(supports != ["supports", "html"])),
-        Command::Kernel { connection_file } => jupyter::serve(&connection_file),
-        Command::Internal { role: Role::Worker } => session::work(),
-        Command::Internal { role: Role::Runner } => session::run_cells(),
-        Command::Internal { role: Role::Compile } => session::compile_cuda(),
-        Command::Internal { role: Role::Judge } => exercise::judge::serve(),
-        Command::Internal { role: Role::Time } => exercise::timing::serve(),
-        Command::Internal { role: Role::Send } => class::outbox::send_in_background(),
-    }?;
-    Ok(0)
-}
+pub use commands::main;

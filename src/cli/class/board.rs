@@ -1,7 +1,7 @@
 //! What the board and the projector show, worked out from the reports. pages/types.d.ts has the shapes.
 
 use super::store::{Attempt, Learner};
-use crate::cli::exercise::Catalogue;
+use crate::cli::course::Catalogue;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 

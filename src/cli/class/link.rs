@@ -2,8 +2,8 @@
 
 use super::outbox;
 use super::protocol::{Hand, Joining, Welcome};
-use crate::cli::exercise::{Catalogue, Workspace};
-use crate::cli::files;
+use crate::cli::course::Catalogue;
+use crate::cli::host::{Workspace, files};
 use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -1,90 +1,12 @@
-//! Workshops: the learner's link to a class, the instructor's server, and what comes before and after.
+//! Workshops: the learner's link to a class, and the instructor's server.
 
-mod board;
-mod export;
-mod grade;
-mod link;
+pub mod board;
+pub mod link;
 pub mod outbox;
-mod prepare;
 mod protocol;
-mod rehearse;
 mod routes;
-mod server;
-mod store;
-mod timetable;
+pub mod server;
+pub mod store;
 
 pub use link::{has_joined, set_hand};
-pub use protocol::Hand;
-
-use super::exercise::Workspace;
-use anyhow::Result;
-use std::path::PathBuf;
-
-/// Within the class's folder.
-pub const RECORDINGS: &str = "recordings";
-
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Join a class, so that its instructor sees your checks
-    Join(link::Join),
-    /// Ask the instructor for help
-    Hand {
-        /// Where you are sitting, or what is wrong
-        note: Vec<String>,
-        /// Put your hand down
-        #[arg(long, conflicts_with = "note")]
-        lower: bool,
-    },
-    /// Send any reports that are waiting
-    Send,
-    /// Stop sharing your checks
-    Leave,
-    /// Print a timetable for the course
-    Timetable(timetable::Arguments),
-    /// Do what a learner will do, and report what would break
-    Rehearse(rehearse::Arguments),
-    /// Start the class server
-    Serve(server::Arguments),
-    /// Write the learners' start script and handout
-    Prepare(prepare::Arguments),
-    /// Check the stored answers again, on fresh inputs
-    Grade(grade::Arguments),
-    /// Print the results as CSV, a row for each learner
-    Export(export::Arguments),
-}
-
-pub fn command(command: Command) -> Result<u8> {
-    match command {
-        Command::Rehearse(arguments) => return rehearse::command(&arguments),
-        Command::Join(arguments) => link::join(&arguments, &Workspace::open()?),
-        Command::Hand { note, lower } => {
-            set_hand(&Workspace::open()?, &Hand { raised: !lower, note: note.join(" ") })?;
-            println!(
-                "{}",
-                if lower { "Your hand is down." } else { "Your hand is up. To lower it: warpbook class hand --lower" }
-            );
-            Ok(())
-        }
-        Command::Send => outbox::send_now(&Workspace::open()?),
-        Command::Leave => link::leave(&Workspace::open()?),
-        Command::Timetable(arguments) => timetable::command(&arguments),
-        Command::Serve(arguments) => server::command(&arguments),
-        Command::Prepare(arguments) => prepare::command(&arguments),
-        Command::Grade(arguments) => grade::command(&arguments),
-        Command::Export(arguments) => export::command(&arguments),
-    }?;
-    Ok(0)
-}
-
-#[derive(Default, clap::Args)]
-pub struct Folder {
-    /// The folder that the learners read [default: `class` in your workspace]
-    #[arg(long, value_name = "DIR")]
-    folder: Option<PathBuf>,
-}
-
-impl Folder {
-    pub fn path(&self) -> Result<PathBuf> {
-        Ok(self.folder.as_ref().map_or(Ok(Workspace::open()?.root.join("class")), std::path::absolute)?)
-    }
-}
+pub use protocol::{Hand, Timing};

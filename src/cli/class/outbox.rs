@@ -2,8 +2,7 @@
 
 use super::link::{Link, Refused};
 use super::protocol::{MOST_MESSAGE_BYTES, Report, Timing};
-use crate::cli::exercise::{Check, Verdict, Workspace};
-use crate::cli::{files, process};
+use crate::cli::host::{Workspace, files, process};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::fs::{File, TryLockError};
@@ -39,28 +38,32 @@ fn waiting(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// Returns a note for the learner, unless all went well or they are in no class.
-pub fn report(workspace: &Workspace, check: &Check, verdict: &Verdict) -> Option<String> {
-    queue(workspace, check, verdict)
-        .unwrap_or_else(|why| Some(format!("This check was not reported to your class: {why:#}")))
+/// One check, as a class hears of it.
+pub struct Checked<'a> {
+    pub exercise: &'a str,
+    pub source: &'a str,
+    /// `None` for a pass.
+    pub diagnosis: Option<String>,
+    pub message: String,
+    pub timing: Option<Timing>,
 }
 
-fn queue(workspace: &Workspace, check: &Check, verdict: &Verdict) -> Result<Option<String>> {
+/// Returns a note for the learner, unless all went well or they are in no class.
+pub fn report(workspace: &Workspace, checked: Checked) -> Option<String> {
+    queue(workspace, checked).unwrap_or_else(|why| Some(format!("This check was not reported to your class: {why:#}")))
+}
+
+fn queue(workspace: &Workspace, checked: Checked) -> Result<Option<String>> {
     let Some(link) = Link::current(workspace)? else { return Ok(None) };
-    let mut message = verdict.rich().text;
+    let Checked { exercise, source, diagnosis, mut message, timing } = checked;
     message.truncate(message.floor_char_boundary(MOST_MESSAGE_BYTES));
-    let timing = verdict.timing.as_ref().map(|timing| Timing {
-        card: timing.card.clone(),
-        answer_ms: timing.answer_ms,
-        solution_ms: timing.solution_ms,
-    });
     let (folder, now) = (folder(&link, workspace), chrono::Utc::now());
     let report = Report {
         id: files::token(),
-        exercise: check.exercise.id.clone(),
-        diagnosis: verdict.diagnosis.clone(),
+        exercise: exercise.into(),
+        diagnosis,
         message,
-        source: check.source.into(),
+        source: source.into(),
         timing,
         age_seconds: 0,
         made_at_micros: Some(now.timestamp_micros()),
@@ -85,7 +88,7 @@ fn queue(workspace: &Workspace, check: &Check, verdict: &Verdict) -> Result<Opti
 /// In a process that outlives this one.
 pub fn start_sending(link: &Link, workspace: &Workspace) -> Result<()> {
     if !waiting(&folder(link, workspace)).is_empty() {
-        let mut sender = process::ourselves("send")?;
+        let mut sender = process::ourselves(process::Role::Send)?;
         sender.env("WARPBOOK_WORKSPACE", &workspace.root).current_dir("/").process_group(0);
         let mut sender = sender.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
         std::thread::Builder::new().spawn(move || sender.wait())?;

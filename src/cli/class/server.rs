@@ -2,46 +2,23 @@
 
 use super::routes;
 use super::store::{Database, Store};
-use crate::cli::cluster::{Job, Options, Task, quote};
-use crate::cli::exercise::{Catalogue, Workspace};
-use crate::cli::web::Refusal;
-use crate::cli::{address, files, machine};
+use crate::cli::course::Catalogue;
+use crate::cli::host::web::Refusal;
+use crate::cli::host::{address, files, machine};
 use anyhow::{Context, Result, anyhow};
 use axum::http::StatusCode;
 use std::collections::HashMap;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Instant;
 use warpbook::internal::lock;
 
 const USUAL_PORT: u16 = 8478;
-const JOB_NAME: &str = "warpbook-class";
-const JOB_MINUTES: u64 = 480;
 
 /// A burst, then so many a second.
 const RATE_FOR_A_LEARNER: (f64, f64) = (100.0, 10.0);
 const RATE_FOR_JOINING: (f64, f64) = (500.0, 20.0);
-
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// Port 0 takes the last one used, or any free one [default: 127.0.0.1:8478]
-    #[arg(long, value_name = "ADDRESS:PORT", conflicts_with = "job")]
-    listen: Option<String>,
-    #[command(flatten)]
-    database: Database,
-    /// Print links that start with this, such as a TLS proxy's address
-    #[arg(long, value_name = "URL", conflicts_with = "job")]
-    public_url: Option<String>,
-    /// Run in a CPU job, on its node's internal address. Asked again, print its links again
-    #[arg(long)]
-    job: bool,
-    /// The job's half of --job: write the links to this private file, and print none
-    #[arg(long, hide = true)]
-    address_file: Option<PathBuf>,
-    #[command(flatten)]
-    options: Options,
-}
 
 /// Does its part of a transaction, and returns what to do once that is committed.
 type Errand = Box<dyn FnOnce(&Store) -> Box<dyn FnOnce()> + Send>;
@@ -114,12 +91,17 @@ fn bind(wanted: Option<&str>, store: &Store) -> Result<TcpListener> {
     Ok(listener)
 }
 
-pub fn command(arguments: &Arguments) -> Result<()> {
-    if arguments.job {
-        return in_a_job(arguments);
-    }
+pub struct Settings<'a> {
+    pub listen: Option<&'a str>,
+    pub database: &'a Database,
+    pub public_url: Option<&'a str>,
+    /// Write the links to this private file, and print none.
+    pub address_file: Option<&'a Path>,
+}
+
+pub fn serve(arguments: &Settings) -> Result<()> {
     let (store, catalogue) = (arguments.database.open_or_create()?, Catalogue::load()?);
-    let listener = bind(arguments.listen.as_deref(), &store)?;
+    let listener = bind(arguments.listen, &store)?;
     let token = |role| anyhow::Ok((role, store.setting(role)?.map_or_else(|| store.set(role, files::token()), Ok)?));
     let tokens: HashMap<_, _> = ["join", "board", "projector"].into_iter().map(token).collect::<Result<_>>()?;
     let socket = listener.local_addr()?;
@@ -128,7 +110,7 @@ pub fn command(arguments: &Arguments) -> Result<()> {
     } else {
         format!("http://{socket}")
     };
-    let base = arguments.public_url.as_deref().unwrap_or(&ours).trim_end_matches('/');
+    let base = arguments.public_url.unwrap_or(&ours).trim_end_matches('/');
     let links = ["join", "board", "projector"].map(|role| format!("{role}: {base}/{role}/{}\n", tokens[role])).concat();
     store.set("join_url", format!("{base}/join/{}", tokens["join"]))?;
     match &arguments.address_file {
@@ -149,32 +131,4 @@ pub fn command(arguments: &Arguments) -> Result<()> {
             result = address::told_to_stop() => result,
         }
     })
-}
-
-fn in_a_job(arguments: &Arguments) -> Result<()> {
-    let workspace = Workspace::open()?;
-    let mut job = match Job::active(&workspace, JOB_NAME)? {
-        Some(job) => job,
-        None => {
-            let mut options = Options { gpus: Some(0), ..arguments.options.clone() };
-            // The class's reservation is for GPU nodes, and may not be open yet.
-            options.billing.reservation.get_or_insert_default();
-            options.billing.qos.get_or_insert_default();
-            let request = options.request(&workspace, JOB_MINUTES)?;
-            let mut task = Task::warpbook(JOB_NAME, &request, ["class", "serve"])?;
-            task.command += &format!(
-                " --db {} --listen \"{}:0\" --address-file \"$job.address\"",
-                quote(arguments.database.path()?),
-                request.site.node_address()
-            );
-            Job::submit(&workspace, &request, &task, &[])?
-        }
-    };
-    let (socket, links): (SocketAddr, String) = serde_json::from_slice(&std::fs::read(job.wait_for_address()?)?)?;
-    println!(
-        "{links}\nTo see the board from your own computer, run this there:\n\n    {}\n",
-        address::tunnel(socket, &job.login_host, &job.login_host)
-    );
-    println!("and open the link with localhost in place of {}. To stop: warpbook job cancel {}", socket.ip(), job.id);
-    Ok(())
 }

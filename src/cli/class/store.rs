@@ -1,8 +1,7 @@
 //! The class database.
 
 use super::protocol::{Answer, Hand, Report, Timing};
-use crate::cli::exercise::Workspace;
-use crate::cli::files;
+use crate::cli::host::{Workspace, files};
 use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, OptionalExtension, params};
 use std::collections::BTreeMap;

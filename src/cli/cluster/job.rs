@@ -2,8 +2,8 @@
 
 use super::scheduler::State;
 use super::{Request, Scheduler, Task, script};
-use crate::cli::exercise::Workspace;
-use crate::cli::{FAILED, files, machine};
+use crate::cli::host::status::FAILED;
+use crate::cli::host::{Workspace, files, machine};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::io::{Read, Seek, SeekFrom, Write};
@@ -162,7 +162,7 @@ impl Job {
 
     pub fn failure(&self, state: &State) -> String {
         let log = std::fs::read(self.file(".log")).unwrap_or_default();
-        format!("job {} {state}\n{}", self.id, crate::cli::process::last_lines(&String::from_utf8_lossy(&log)))
+        format!("job {} {state}\n{}", self.id, crate::cli::host::process::last_lines(&String::from_utf8_lossy(&log)))
             .trim_end()
             .into()
     }

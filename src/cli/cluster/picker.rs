@@ -23,7 +23,7 @@ fn entry(site: Site) -> Result<String> {
     let account = (site.needs_account && site.account.is_none()).then(|| "YOUR_ACCOUNT".to_owned());
     let choose = format!(
         "warpbook job site {}{}",
-        super::quote(&site.id),
+        crate::cli::host::shell::quote(&site.id),
         account.as_ref().map_or(String::new(), |name| format!(" --account {name}"))
     );
     let request =

@@ -3,7 +3,7 @@
 use super::site::{Card, Choice};
 use super::time::Time;
 use super::{Scheduler, Site};
-use crate::cli::exercise::Workspace;
+use crate::cli::host::Workspace;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -191,7 +191,7 @@ impl Request {
         let site = &self.site;
         let ours = [(true, &site.modules), (self.gpus > 0, &site.gpu_modules), (with_python, &site.python_modules)];
         let ours = ours.into_iter().filter(|(wanted, _)| *wanted).flat_map(|(_, lines)| lines.clone());
-        ours.chain(self.modules.iter().map(|name| format!("load {}", super::quote(name)))).collect()
+        ours.chain(self.modules.iter().map(|name| format!("load {}", crate::cli::host::shell::quote(name)))).collect()
     }
 
     /// As `setup --card` takes it.

@@ -1,7 +1,7 @@
 //! Slurm's and Grid Engine's commands, and what their answers mean.
 
 use super::Request;
-use crate::cli::{machine, process};
+use crate::cli::host::{machine, process};
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 use std::path::Path;

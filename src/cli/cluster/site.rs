@@ -2,8 +2,7 @@
 
 use super::time::Time;
 use super::{Billing, Scheduler};
-use crate::cli::exercise::Workspace;
-use crate::cli::{embedded, files};
+use crate::cli::host::{Workspace, embedded, files};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};

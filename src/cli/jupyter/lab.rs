@@ -1,12 +1,13 @@
 //! `warpbook lab`: JupyterLab, on the learner's own copies of the notebooks.
 
-use crate::cli::address::{self, Listening};
-use crate::cli::exercise::Workspace;
-use crate::cli::lesson::{Source, notebook};
-use crate::cli::scratch::Scratch;
+use crate::cli::course::{Source, notebook};
+use crate::cli::desk;
+use crate::cli::host::address::{self, Listening};
+use crate::cli::host::scratch::Scratch;
+use crate::cli::host::{Workspace, files, process};
 use crate::cli::setup::Setup;
-use crate::cli::{files, process};
 use anyhow::{Result, ensure};
+use rustix::process::{Pid, Signal, kill_process};
 use std::net::TcpStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
@@ -21,9 +22,11 @@ pub struct Arguments {
 pub fn command(arguments: Arguments) -> Result<()> {
     let (setup, workspace) = (Setup::in_terminal(), Workspace::open()?);
     let python = setup.jupyter()?;
-    setup.everything()?;
+    desk::prepare(&setup)?;
     let notebooks = workspace.root.join("notebooks");
-    notebook::write_all(&Source::default().open()?, &notebooks, None, |path, text| files::write_new(path, text))?;
+    notebook::write_all(&desk::open_course(&Source::default())?, &notebooks, None, |path, text| {
+        files::write_new(path, text)
+    })?;
 
     // Kernels talk over Unix sockets in here, which other users cannot reach. A socket's path must be short.
     let scratch =
@@ -79,7 +82,7 @@ pub fn command(arguments: Arguments) -> Result<()> {
         tokio::select! { result = watch => result, result = address::told_to_stop() => result }
     });
     if lab.try_wait()?.is_none() {
-        process::signal(lab.id() as i32, libc::SIGTERM);
+        kill_process(Pid::from_child(&lab), Signal::TERM)?;
         lab.wait()?;
     }
     result

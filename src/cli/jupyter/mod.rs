@@ -4,10 +4,9 @@ pub mod lab;
 mod shell;
 mod spec;
 
-pub use shell::{content, language};
 pub use spec::{data_folder, register};
 
-use super::{address, files};
+use crate::cli::host::{address, files};
 use anyhow::{Context, Result};
 use jupyter_protocol::{ConnectionInfo, JupyterMessage, JupyterMessageContent, Transport, UnknownMessage};
 use jupyter_zmq_client as zmq;

@@ -1,11 +1,12 @@
 //! Translates Jupyter's requests for the session, and its outputs back.
 
 use super::message;
-use crate::cli::exercise::{Catalogue, Workspace};
-use crate::cli::lesson::{Cell, Kind, Recordings};
-use crate::cli::session::{self, Outcome, Output, Session};
+use crate::cli::course::nbformat::{content, language};
+use crate::cli::course::{Catalogue, Cell, Kind, Output, Recordings};
+use crate::cli::desk::Desk;
+use crate::cli::host::Workspace;
+use crate::cli::session::{self, Outcome};
 use anyhow::Result;
-use base64::Engine;
 use jupyter_protocol::{ExecuteRequest, JupyterMessage, JupyterMessageContent as Content};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -13,54 +14,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 use tokio::sync::mpsc::Sender;
-use warpbook::internal::{Rich, escape};
-
-pub fn language() -> Value {
-    json!({"name": "rust", "version": env!("CARGO_PKG_RUST_VERSION"), "mimetype": "text/x-rustsrc", "file_extension": ".rs", "pygments_lexer": "rust", "codemirror_mode": "rust"})
-}
+use warpbook::internal::Rich;
 
 pub fn kernel_info() -> Value {
     json!({"status": "ok", "protocol_version": "5.3", "implementation": "warpbook", "implementation_version": env!("CARGO_PKG_VERSION"),
         "language_info": language(), "banner": "warpbook: Rust cells, %%cuda cells and %%exercise cells", "help_links": []})
 }
 
-/// The message type and content for an output, which a notebook file shares. A result needs its cell's count.
-pub fn content(output: &Output, count: Option<u32>) -> (&'static str, Value) {
-    match output {
-        Output::Stdout(text) => ("stream", json!({"name": "stdout", "text": text})),
-        Output::Stderr(text) => ("stream", json!({"name": "stderr", "text": text})),
-        // nbgrader gives no marks to a cell that writes to stderr.
-        Output::Notice(_) => ("display_data", json!({"data": {"text/plain": output.to_text()}, "metadata": {}})),
-        Output::Display(rich) if rich.is_result && count.is_some() => {
-            ("execute_result", json!({"data": forms(rich), "metadata": {}, "execution_count": count}))
-        }
-        Output::Display(rich) => ("display_data", json!({"data": forms(rich), "metadata": {}})),
-        Output::Error(rich) => (
-            "error",
-            json!({"ename": "Error", "evalue": rich.text.lines().next().unwrap_or_default(), "traceback": rich.text.lines().collect::<Vec<_>>()}),
-        ),
-    }
-}
-
-fn forms(rich: &Rich) -> Value {
-    let mut forms = Value::Object(rich.other.clone());
-    forms["text/plain"] = rich.text.as_str().into();
-    if let Some(svg) = &rich.svg {
-        // JupyterLab will not draw SVG from a notebook that it does not yet trust, but it will draw an image.
-        let (data, title) = (
-            base64::engine::general_purpose::STANDARD.encode(svg),
-            escape(rich.text.lines().next().unwrap_or_default()),
-        );
-        (forms["image/svg+xml"], forms["text/html"]) =
-            (svg.as_str().into(), format!("<img alt=\"{title}\" src=\"data:image/svg+xml;base64,{data}\">").into());
-    } else if let Some(html) = &rich.html {
-        forms["text/html"] = html.as_str().into();
-    }
-    forms
-}
-
 struct Shell {
-    session: Session,
+    desk: Desk,
     replies: Sender<JupyterMessage>,
     interrupt: Arc<AtomicBool>,
     count: u32,
@@ -72,8 +34,8 @@ pub fn answer_all(
     interrupt: Arc<AtomicBool>,
 ) -> Result<()> {
     let mut shell =
-        Shell { session: Session::new(&Recordings::load(None)?, interrupt.clone())?, replies, interrupt, count: 0 };
-    shell.session.warm_up();
+        Shell { desk: Desk::new(&Recordings::load(None)?, interrupt.clone())?, replies, interrupt, count: 0 };
+    shell.desk.session.warm_up();
     for request in requests {
         if shell.replies.is_closed() || request.header.msg_type == "shutdown_request" {
             shell.send("shutdown_reply", json!({"status": "ok", "restart": false}), &request);
@@ -112,7 +74,7 @@ impl Shell {
             }
             Content::CompleteRequest(asked) => Some(self.complete(&asked.code, asked.cursor_pos)),
             Content::InspectRequest(asked) => {
-                let found = self.session.inspect(&asked.code, byte_offset(&asked.code, asked.cursor_pos));
+                let found = self.desk.session.inspect(&asked.code, byte_offset(&asked.code, asked.cursor_pos));
                 let data =
                     found.as_ref().map_or(json!({}), |[text, html]| json!({"text/plain": text, "text/html": html}));
                 Some(json!({"status": "ok", "found": found.is_some(), "data": data, "metadata": {}}))
@@ -145,7 +107,7 @@ impl Shell {
         publish(("execute_input", json!({"code": asked.code, "execution_count": count})));
         let cell = Cell::from_jupyter(&asked.code).and_then(|cell| share_answer(cell, &mut sink));
         let outcome =
-            cell.map_or_else(|why| Outcome::failed(format!("{why:#}")), |cell| self.session.run(&cell, &mut sink));
+            cell.map_or_else(|why| Outcome::failed(format!("{why:#}")), |cell| self.desk.run(&cell, &mut sink));
         let loss = outcome
             .loss_message()
             .map(|loss| format!("\n\n{loss} To run the earlier cells again, run a cell that holds just :replay"));
@@ -162,7 +124,7 @@ impl Shell {
         let found = if code.trim_start().starts_with("%%") {
             None
         } else {
-            self.session.complete(code, byte_offset(code, cursor))
+            self.desk.session.complete(code, byte_offset(code, cursor))
         };
         let points = |offset: usize| code.get(..offset).map_or(cursor, |before| before.chars().count());
         let (start, end) =

@@ -1,6 +1,6 @@
 //! Tells Jupyter how to start the kernel.
 
-use crate::cli::files;
+use crate::cli::host::files;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 

@@ -2,10 +2,10 @@
 
 use super::Server;
 use super::live::{Job, Live};
-use crate::cli::exercise::Exercise;
-use crate::cli::lesson::{Cell, Kind, markdown, solution_html};
-use crate::cli::web::{Refusal, Reply};
-use crate::cli::{class, cluster, files};
+use crate::cli::course::{Cell, Exercise, Kind, markdown, solution_html};
+use crate::cli::host::files;
+use crate::cli::host::web::{Refusal, Reply};
+use crate::cli::{class, cluster};
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::routing::{get, post};

@@ -1,7 +1,7 @@
 //! Who may ask. This server runs code as its owner, on machines that other people share.
 
 use super::Server;
-use crate::cli::files;
+use crate::cli::host::files;
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, Uri, uri::Authority};
 use axum::middleware::Next;

@@ -1,8 +1,9 @@
 //! One lesson's session in the live book: its queue of cells, and the log of what they gave.
 
-use crate::cli::files;
-use crate::cli::lesson::{Cell, Recordings};
-use crate::cli::session::{Outcome, Output, Session};
+use crate::cli::course::{Cell, Output, Recordings};
+use crate::cli::desk::Desk;
+use crate::cli::host::files;
+use crate::cli::session::Outcome;
 use anyhow::Result;
 use serde_json::{Value, json};
 use std::collections::{HashMap, VecDeque};
@@ -162,7 +163,7 @@ impl Live {
 
     /// The session, and with it any GPU memory, lasts as long as this does.
     fn work_until_idle(&self) {
-        let (mut session, mut epoch) = (None::<Session>, lock(&self.state).epoch.clone());
+        let (mut session, mut epoch) = (None::<Desk>, lock(&self.state).epoch.clone());
         loop {
             drop(self.work.wait_timeout_while(lock(&self.state), self.idle, |state| {
                 state.queue.is_empty() && state.epoch == epoch
@@ -188,13 +189,12 @@ impl Live {
             let Some(job) = job else { return };
             let unless_reset =
                 |change: &dyn Fn(&mut State)| self.change(|state| (state.epoch == epoch).then(|| change(state)));
-            let outcome =
-                match session.take().map_or_else(|| Session::new(&self.recordings, self.interrupt.clone()), Ok) {
-                    Ok(opened) => session
-                        .insert(opened)
-                        .run(&job.cell, &mut |output| _ = unless_reset(&|state| state.show(job.index, &output))),
-                    Err(why) => Outcome::failed(format!("{why:#}")),
-                };
+            let outcome = match session.take().map_or_else(|| Desk::new(&self.recordings, self.interrupt.clone()), Ok) {
+                Ok(opened) => session
+                    .insert(opened)
+                    .run(&job.cell, &mut |output| _ = unless_reset(&|state| state.show(job.index, &output))),
+                Err(why) => Outcome::failed(format!("{why:#}")),
+            };
             unless_reset(&|state| state.finish(&job, &outcome));
         }
     }

@@ -4,11 +4,11 @@ mod api;
 mod guard;
 mod live;
 
-use super::address::{self, Listening};
-use super::exercise::{Catalogue, Workspace};
-use super::files;
-use super::lesson::{Source, site};
-use super::setup::Setup;
+use crate::cli::course::{Catalogue, Source, site};
+use crate::cli::desk;
+use crate::cli::host::address::{self, Listening};
+use crate::cli::host::{Workspace, files};
+use crate::cli::setup::Setup;
 use anyhow::{Result, ensure};
 use axum::extract::State;
 use axum::http::{StatusCode, Uri, header};
@@ -56,7 +56,7 @@ pub fn command(arguments: Arguments) -> Result<()> {
         prefix.chars().all(|next| next.is_ascii_alphanumeric() || "/._-~@%".contains(next)),
         "--prefix may hold only letters, digits and / . _ - ~ @ %"
     );
-    let (listener, course) = (arguments.listening.bind(8477)?, arguments.source.open()?);
+    let (listener, course) = (arguments.listening.bind(8477)?, desk::open_course(&arguments.source)?);
     let mut pages = site::build(&course)?;
     for (_, page) in pages.iter_mut().filter(|(name, _)| name.ends_with(".html")) {
         *page = String::from_utf8_lossy(page).replacen("</head>", "<meta name=\"warpbook-live\"></head>", 1).into();
@@ -112,7 +112,7 @@ impl Server {
             eprintln!("{step}");
             lock(&self.status)["message"] = step.trim_start_matches("Setting up: ").into();
         };
-        *lock(&self.status) = match Setup::new(&progress).everything().and_then(|_| Ok(warpbook::devices()?)) {
+        *lock(&self.status) = match desk::prepare(&Setup::new(&progress)).and_then(|_| Ok(warpbook::devices()?)) {
             Ok(devices) => {
                 let device = devices.gpus.first().map_or("Simulator", |card| &card.name);
                 json!({"setup": "ready", "device": device, "message": devices.why_none.as_deref().unwrap_or_default()})

@@ -1,7 +1,8 @@
 //! CUDA cells. They are compiled for their messages, and kept as source for `gpu.kernel("name")`.
 
-use super::{Outcome, Output, Sink};
-use crate::cli::process;
+use super::{Outcome, Sink};
+use crate::cli::course::Output;
+use crate::cli::host::process;
 use anyhow::{Context, Result};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -12,7 +13,7 @@ const MOST_SECONDS: u64 = 120;
 
 pub fn run(text: &str, kernels: &Path, interrupt: &AtomicBool, sink: Sink) -> Result<Outcome> {
     let source = Source::new(NAME, text, None)?;
-    let warnings: String = process::ask("compile", &text, MOST_SECONDS, interrupt)?;
+    let warnings: String = process::ask(process::Role::Compile, &text, MOST_SECONDS, interrupt)?;
     let names = source.kernel_names();
     for name in &names {
         std::fs::write(kernels.join(format!("{name}.cu")), text)

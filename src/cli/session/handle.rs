@@ -2,9 +2,9 @@
 
 use super::Sink;
 use super::worker::{BUILD, Reply, Request, Start};
-use crate::cli::scratch::Scratch;
+use crate::cli::host::scratch::Scratch;
+use crate::cli::host::{files, process};
 use crate::cli::setup::Cache;
-use crate::cli::{files, process};
 use anyhow::{Result, anyhow, bail};
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::CommandExt;
@@ -37,7 +37,7 @@ impl Worker {
 
     fn spawn(cache: &Cache, scratch: &Path) -> Result<Worker> {
         let log = scratch.join("worker.log");
-        let mut command = process::ourselves("worker")?;
+        let mut command = process::ourselves(process::Role::Worker)?;
         // Not tied to us: it cleans up when its stdin closes.
         let mut child = command
             .process_group(0)
@@ -109,8 +109,7 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        process::signal(-(self.child.id() as i32), libc::SIGKILL);
-        let _ = self.child.wait();
+        let _ = process::kill_group(&mut self.child);
     }
 }
 

@@ -6,7 +6,7 @@
 mod cuda;
 mod errors;
 mod handle;
-mod output;
+mod outcome;
 mod runner;
 mod stream;
 mod syntax;
@@ -14,15 +14,14 @@ mod worker;
 
 pub use cuda::serve as compile_cuda;
 pub use handle::prebuild;
-pub use output::{Outcome, Output};
+pub use outcome::Outcome;
 pub use runner::serve as run_cells;
 pub use syntax::completeness;
 pub use worker::{Completions, serve as work};
 
-use crate::cli::exercise::{Catalogue, Check, Workspace};
-use crate::cli::lesson::{Cell, Kind, Recordings};
-use crate::cli::scratch::Scratch;
-use crate::cli::setup::Setup;
+use crate::cli::course::{Output, Recordings};
+use crate::cli::host::scratch::Scratch;
+use crate::cli::setup::{Cache, Setup};
 use anyhow::{Result, bail};
 use handle::Worker;
 use std::sync::Arc;
@@ -31,76 +30,99 @@ use worker::{Reply, Request};
 
 pub type Sink<'a> = &'a mut dyn FnMut(Output);
 
+/// Gets the machine ready for Rust cells, when the first one needs that.
+pub type Prepare = fn(&Setup) -> Result<Cache>;
+
+/// A cell's source.
+enum Code {
+    Rust(String),
+    Cuda(String),
+}
+
 /// Its processes end with the thread that uses it.
 pub struct Session {
     worker: Option<Worker>,
     scratch: Scratch,
+    prepare: Prepare,
     /// Set it to interrupt. The front end clears it before the next cell.
     interrupt: Arc<AtomicBool>,
     /// The cells that succeeded.
-    history: Vec<Cell>,
+    history: Vec<Code>,
     variables: Vec<String>,
 }
 
 impl Session {
-    pub fn new(recordings: &Recordings, interrupt: Arc<AtomicBool>) -> Result<Session> {
+    pub fn new(recordings: &Recordings, interrupt: Arc<AtomicBool>, prepare: Prepare) -> Result<Session> {
         let scratch = Scratch::new()?;
         std::fs::write(scratch.path().join(worker::RECORDED), serde_json::to_vec(&recordings.for_library())?)?;
         std::fs::create_dir(scratch.path().join(worker::KERNELS))?;
-        Ok(Session { worker: None, scratch, interrupt, history: Vec::new(), variables: Vec::new() })
+        Ok(Session { worker: None, scratch, prepare, interrupt, history: Vec::new(), variables: Vec::new() })
     }
 
     /// Starts evcxr ahead of the first cell, unless that would mean setting up first.
     pub fn warm_up(&mut self) {
-        if let (None, Some(cache)) = (&self.worker, crate::cli::setup::Cache::if_ready()) {
+        if let (None, Some(cache)) = (&self.worker, Cache::if_ready()) {
             self.worker = Worker::start(&cache, self.scratch.path()).ok();
         }
     }
 
-    pub fn run(&mut self, cell: &Cell, sink: Sink) -> Outcome {
-        let outcome = match (&cell.kind, cell.source.trim()) {
-            (Kind::Rust, "") => return Outcome::default(),
-            (Kind::Rust, ":replay") => return self.replay(sink),
-            (Kind::Rust, source)
-                if syntax::commands(source).any(|command| [":clear", ":restart", ":quit"].contains(&command)) =>
-            {
-                return self.clear(source, sink);
-            }
-            // evcxr would take it for the end of its own function, and report success.
-            (Kind::Rust, source) if source.starts_with('}') => {
-                return Outcome::failed("error: this `}` closes nothing");
-            }
-            (Kind::Rust, source) if source.lines().any(is_magic) => {
-                return Outcome::failed(
-                    "error: `%%cuda` and `%%exercise` take two % signs, and must be a cell's first line",
-                );
-            }
-            (Kind::Rust, _) => self.run_rust(&cell.source, sink),
-            (Kind::Cuda, _) => with_setup(sink, |setup| setup.nvrtc()).and_then(|()| {
-                cuda::run(&cell.source, &self.scratch.path().join(worker::KERNELS), &self.interrupt, sink)
-            }),
-            (Kind::Exercise { id, submit }, _) => {
-                return self.check(id, &cell.source, *submit, sink).unwrap_or_else(failed);
-            }
-        };
-        let outcome = outcome.unwrap_or_else(failed);
+    pub fn run_rust(&mut self, source: &str, sink: Sink) -> Outcome {
+        let code = source.trim();
+        if code.is_empty() {
+            return Outcome::default();
+        }
+        if code == ":replay" {
+            return self.replay(sink);
+        }
+        if syntax::commands(code).any(|command| [":clear", ":restart", ":quit"].contains(&command)) {
+            return self.clear(code, sink);
+        }
+        // evcxr would take it for the end of its own function, and report success.
+        if code.starts_with('}') {
+            return Outcome::failed("error: this `}` closes nothing");
+        }
+        if code.lines().any(is_magic) {
+            return Outcome::failed(
+                "error: `%%cuda` and `%%exercise` take two % signs, and must be a cell's first line",
+            );
+        }
+        let outcome = self.execute(source, sink).unwrap_or_else(failed);
+        self.remember(Code::Rust(source.into()), outcome)
+    }
+
+    pub fn run_cuda(&mut self, source: &str, sink: Sink) -> Outcome {
+        let kernels = self.scratch.path().join(worker::KERNELS);
+        let outcome = with_setup(sink, |setup| setup.nvrtc())
+            .and_then(|()| cuda::run(source, &kernels, &self.interrupt, sink))
+            .unwrap_or_else(failed);
+        self.remember(Code::Cuda(source.into()), outcome)
+    }
+
+    fn remember(&mut self, code: Code, outcome: Outcome) -> Outcome {
         if outcome.failure.is_none() {
-            self.history.push(cell.clone());
+            self.history.push(code);
         }
         outcome
+    }
+
+    fn run_again(&mut self, code: &Code) -> Outcome {
+        match code {
+            Code::Rust(source) => self.run_rust(source, &mut drop),
+            Code::Cuda(source) => self.run_cuda(source, &mut drop),
+        }
     }
 
     fn worker(&mut self, sink: Sink) -> Result<&mut Worker> {
         let mut worker = match self.worker.take() {
             Some(worker) => worker,
-            None => Worker::start(&with_setup(sink, |setup| setup.everything())?, self.scratch.path())?,
+            None => Worker::start(&with_setup(sink, self.prepare)?, self.scratch.path())?,
         };
         let ready = worker.wait_until_ready(|| self.interrupt.load(Ordering::Relaxed))?;
         let worker = self.worker.insert(worker);
         if ready { Ok(worker) } else { Err(warpbook::Error::Interrupted.into()) }
     }
 
-    fn run_rust(&mut self, source: &str, sink: Sink) -> Result<Outcome> {
+    fn execute(&mut self, source: &str, sink: Sink) -> Result<Outcome> {
         let interrupt = self.interrupt.clone();
         match self.worker(sink)?.ask(&Request::Execute(source.into()), &interrupt, sink) {
             Ok(Reply::Done { failure, variables, restarted }) => {
@@ -118,14 +140,6 @@ impl Session {
         std::mem::take(&mut self.variables)
     }
 
-    fn check(&mut self, id: &str, source: &str, submit: bool, sink: Sink) -> Result<Outcome> {
-        let (exercise, workspace) = (Catalogue::load()?.take(id)?, Workspace::open()?);
-        let verdict = with_setup(sink, |setup| {
-            Check { exercise: &exercise, source, setup, cancel: &self.interrupt }.attempt(&workspace, submit)
-        })?;
-        Ok(verdict.into_outcome(sink))
-    }
-
     /// evcxr's own versions of these would take the library out of scope, or end the worker.
     fn clear(&mut self, source: &str, sink: Sink) -> Outcome {
         if source.contains('\n') {
@@ -140,10 +154,10 @@ impl Session {
     fn replay(&mut self, sink: Sink) -> Outcome {
         self.stop_worker();
         let history = std::mem::take(&mut self.history);
-        let failure = history.iter().find_map(|cell| Some((cell, self.run(cell, &mut drop).failure?)));
+        let failure = history.iter().find_map(|cell| Some((cell, self.run_again(cell).failure?)));
         let outcome = match failure {
-            Some((cell, why)) => {
-                Outcome::failed(format!("The replay stopped at this cell:\n{}\n\n{}", cell.source, why.text))
+            Some((Code::Rust(source) | Code::Cuda(source), why)) => {
+                Outcome::failed(format!("The replay stopped at this cell:\n{}\n\n{}", source, why.text))
             }
             None => {
                 sink(Output::Notice(format!(
@@ -180,7 +194,7 @@ impl Session {
         self.warm_up();
         self.worker.as_ref()?;
         // A worker that has died is reported by the next cell.
-        self.worker(&mut drop).ok()?.ask(&request, &crate::cli::process::NEVER, &mut drop).ok()
+        self.worker(&mut drop).ok()?.ask(&request, &crate::cli::host::process::NEVER, &mut drop).ok()
     }
 }
 
@@ -193,7 +207,7 @@ fn failed(why: anyhow::Error) -> Outcome {
 }
 
 /// Shows set-up's progress in the cell that waits for it.
-fn with_setup<T>(sink: Sink, work: impl FnOnce(&Setup) -> Result<T>) -> Result<T> {
+pub fn with_setup<T>(sink: Sink, work: impl FnOnce(&Setup) -> Result<T>) -> Result<T> {
     let sink = std::cell::RefCell::new(sink);
     work(&Setup::new(&|step| sink.borrow_mut()(Output::Notice(step.into()))))
 }

@@ -4,7 +4,7 @@
 //! goes to the worker instead, which picks out the control lines and hands them back for evcxr.
 
 use super::stream::{Answer, BEGIN, END};
-use crate::cli::process;
+use crate::cli::host::process;
 use crate::cli::setup::Cache;
 use anyhow::{Context, Result};
 use libloading::Library;
@@ -41,7 +41,7 @@ pub fn command(cache: &Cache, target: &Path) -> Result<(Command, Pipes)> {
         answers: their_answers.as_raw_fd(),
         library: cache.built(target).join("libwarpbook.so"),
     };
-    let mut command = process::ourselves("runner")?;
+    let mut command = process::ourselves(process::Role::Runner)?;
     command.env_clear().envs(std::env::vars_os()).current_dir(std::env::current_dir()?);
     command.env("LD_LIBRARY_PATH", cache.library_path(target)?).env(SETTINGS, serde_json::to_string(&settings)?);
     // SAFETY: `fcntl` is safe between fork and exec, and both descriptors stay open in the worker.
@@ -98,7 +98,7 @@ pub fn serve() -> Result<()> {
         // An earlier runner may have been killed before it read its answer.
         let answer = answers.find(|answer| answer.runner == std::process::id()).context("the worker has gone")?;
         if answer.restart {
-            process::signal(std::process::id() as i32, libc::SIGKILL);
+            rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::KILL)?;
         }
         to_evcxr.write_all(format!("{}EVCXR_EXECUTION_COMPLETE\n", answer.control_lines).as_bytes())?;
     }

@@ -1,7 +1,7 @@
 //! Splits what a cell prints into text, the library's signals and evcxr's control lines.
 
-use super::Output;
 use super::runner::Pipes;
+use crate::cli::course::Output;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;

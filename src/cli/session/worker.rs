@@ -1,11 +1,13 @@
 //! The process that holds evcxr. It leads a process group, so that nothing it starts can be left behind.
 
 use super::stream::Reader;
-use super::{Output, errors, runner, syntax};
+use super::{errors, runner, syntax};
+use crate::cli::course::Output;
+use crate::cli::host::{files, streams::TakenStdout};
 use crate::cli::setup::{ANALYSING, Cache};
-use crate::cli::{files, process};
 use anyhow::{Context, Result, anyhow};
 use evcxr::{CommandContext, EvalContext};
+use rustix::process::{Pid, Signal, getpid, kill_current_process_group, kill_process};
 use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io::Write;
@@ -67,7 +69,7 @@ impl Replies {
 }
 
 pub fn serve() -> Result<()> {
-    let replies = Replies(Arc::new(Mutex::new(process::take_stdout()?)));
+    let replies = Replies(Arc::new(Mutex::new(TakenStdout::take()?.file)));
     let mut line = String::new();
     std::io::stdin().read_line(&mut line)?;
     let Start { cache, scratch } = serde_json::from_str(&line)?;
@@ -213,19 +215,21 @@ fn listen(requests: &mpsc::Sender<Request>, interrupted: &AtomicBool, scratch: &
     // The front end was killed.
     kill_helpers(None);
     let _ = std::fs::remove_dir_all(scratch);
-    process::signal(0, libc::SIGKILL);
+    let _ = kill_current_process_group(Signal::KILL);
 }
 
 /// Kills the rest of our process group: cargo, rustc, and whatever a cell started.
-fn kill_helpers(except: Option<i32>) {
-    let ours = std::process::id() as i32;
-    let processes = std::fs::read_dir("/proc")
-        .into_iter()
-        .flatten()
-        .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
-    // SAFETY: `getpgid` takes no pointers.
-    let helpers = processes.filter(|&pid| pid != ours && Some(pid) != except && unsafe { libc::getpgid(pid) } == ours);
-    helpers.for_each(|pid| process::signal(pid, libc::SIGKILL));
+fn kill_helpers(except: Option<Pid>) {
+    let ours = getpid();
+    for entry in std::fs::read_dir("/proc").into_iter().flatten().flatten() {
+        let Some(pid) = entry.file_name().to_str().and_then(|name| Pid::from_raw(name.parse().ok()?)) else { continue };
+        // SAFETY: it takes no pointers. rustix's version must not meet a kernel thread, whose group is 0.
+        let group = unsafe { libc::getpgid(pid.as_raw_pid()) };
+        if pid != ours && Some(pid) != except && group == ours.as_raw_pid() {
+            // It fails only when the process has just ended.
+            let _ = kill_process(pid, Signal::KILL);
+        }
+    }
 }
 
 fn execute(
@@ -239,7 +243,7 @@ fn execute(
         // These act on evcxr's own display of values, so ours gives up its name.
         let _ = context.execute("struct ShowValue;");
     }
-    let runner = context.process_handle().lock().map_or(0, |child| child.id()) as i32;
+    let runner = Pid::from_child(&warpbook::internal::lock(&context.process_handle()));
     let (busy, finished) = mpsc::channel::<()>();
     let running = reader.running();
     let result = std::thread::scope(|scope| {
@@ -251,7 +255,7 @@ fn execute(
                 } else if !running.load(Ordering::Relaxed) {
                     kill_helpers(Some(runner));
                 } else if since.get_or_insert_with(Instant::now).elapsed() < GRACE {
-                    process::signal(runner, libc::SIGINT);
+                    let _ = kill_process(runner, Signal::INT);
                 } else {
                     // What comes next in our group is the new runner.
                     return kill_helpers(None);

@@ -2,8 +2,8 @@
 
 use super::toolchain::{self, Toolchain, require_cc};
 use super::{Setup, is_ready, nvidia, python, require_linux};
-use crate::cli::scratch::Scratch;
-use crate::cli::{files, process};
+use crate::cli::host::scratch::Scratch;
+use crate::cli::host::{files, process};
 use anyhow::{Context, Result};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};

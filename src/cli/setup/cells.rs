@@ -2,7 +2,7 @@
 
 use super::toolchain::{Toolchain, require_cc};
 use super::{Setup, crates, is_ready, require_linux};
-use crate::cli::{embedded, files, session};
+use crate::cli::host::{embedded, files};
 use anyhow::Result;
 use include_dir::File;
 use std::ffi::OsString;
@@ -70,7 +70,7 @@ fn sibling(folder: &Path) -> Option<PathBuf> {
 }
 
 impl Setup<'_> {
-    pub fn cells(&self) -> Result<Cache> {
+    pub fn cells(&self, prebuild: impl Fn(&Cache, Option<&Path>, &dyn Fn(&str)) -> Result<()>) -> Result<Cache> {
         require_linux()?;
         require_cc()?;
         let (folder, cache) = Cache::locate()?;
@@ -83,7 +83,7 @@ impl Setup<'_> {
             }
             files::write(&cache.library.join("Cargo.toml"), crates::staged_manifest()?)?;
             let seed = sibling(&folder).map(|sibling| sibling.join("target"));
-            session::prebuild(&cache, seed.as_deref(), &|step| self.step(step))
+            prebuild(&cache, seed.as_deref(), &|step| self.step(step))
         })?;
         Ok(cache)
     }

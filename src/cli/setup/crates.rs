@@ -5,8 +5,8 @@
 
 use super::Setup;
 use super::toolchain::Toolchain;
-use crate::cli::scratch::Scratch;
-use crate::cli::{embedded, files, process};
+use crate::cli::host::scratch::Scratch;
+use crate::cli::host::{embedded, files, process};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -3,56 +3,20 @@
 pub mod bundle;
 mod cells;
 mod crates;
-pub mod doctor;
 pub mod nvidia;
-mod python;
-mod toolchain;
+pub mod python;
+pub mod toolchain;
 
 pub use cells::Cache;
 pub use crates::ANALYSING;
 pub use toolchain::require_cc;
 
-use crate::cli::{files, jupyter};
+use crate::cli::host::files;
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use warpbook::internal::home;
 
 const READY: &str = "ready";
-
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// Use no network: crates come from cargo's vendor folder or cache, and CUDA from the system
-    #[arg(long)]
-    offline: bool,
-    /// Register the `warpbook` kernel with your own Jupyter, JupyterHub or VS Code
-    #[arg(long)]
-    register_kernel: bool,
-    /// Also install JupyterLab
-    #[arg(long)]
-    lab: bool,
-    #[command(flatten)]
-    card: nvidia::Wanted,
-}
-
-pub fn command(arguments: Arguments) -> Result<()> {
-    let setup = Setup { offline: arguments.offline, ..Setup::in_terminal() };
-    setup.card(&arguments.card)?;
-    setup.everything()?;
-    if arguments.lab {
-        setup.jupyter()?;
-    }
-    // Later commands would otherwise wait for a network that is not there.
-    if arguments.offline && !offline_mark().exists() {
-        files::write(&offline_mark(), "")?;
-    } else if !arguments.offline && nvidia::is_installed() {
-        let _ = std::fs::remove_file(offline_mark());
-    }
-    if arguments.register_kernel {
-        println!("The kernel `warpbook` is registered in {}", jupyter::register(&jupyter::data_folder()?)?.display());
-    }
-    println!("warpbook is set up in {}", home().display());
-    Ok(())
-}
 
 fn offline_mark() -> PathBuf {
     home().join("offline")
@@ -82,10 +46,18 @@ impl<'a> Setup<'a> {
         self.tell(&format!("Setting up: {step}"));
     }
 
-    /// All that a lesson needs.
-    pub fn everything(&self) -> Result<Cache> {
-        self.nvidia()?;
-        self.cells()
+    pub fn offline(self, offline: bool) -> Setup<'a> {
+        Setup { offline, ..self }
+    }
+
+    /// Later commands would otherwise wait for a network that is not there.
+    pub fn remember_network(&self) -> Result<()> {
+        if self.offline && !offline_mark().exists() {
+            files::write(&offline_mark(), "")?;
+        } else if !self.offline && nvidia::is_installed() {
+            let _ = std::fs::remove_file(offline_mark());
+        }
+        Ok(())
     }
 
     /// Fills a folder unless that has been done. Half-done work is thrown away, and of two
@@ -110,11 +82,11 @@ impl<'a> Setup<'a> {
     }
 }
 
-fn is_ready(folder: &Path) -> bool {
+pub fn is_ready(folder: &Path) -> bool {
     folder.join(READY).exists()
 }
 
-fn require_linux() -> Result<()> {
+pub fn require_linux() -> Result<()> {
     ensure!(
         cfg!(target_os = "linux"),
         "NVIDIA's compiler, NVRTC, does not exist for this system, so cells cannot run here. `warpbook book` works. To run cells, use a cluster or a Linux container"

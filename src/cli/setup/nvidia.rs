@@ -91,7 +91,7 @@ pub fn is_installed() -> bool {
 }
 
 impl Setup<'_> {
-    pub(super) fn card(&self, wanted: &Wanted) -> Result<()> {
+    pub fn card(&self, wanted: &Wanted) -> Result<()> {
         require_linux()?;
         wanted.wheels()?.iter().try_for_each(|wheels| self.wheels(wheels))
     }
@@ -105,11 +105,6 @@ impl Setup<'_> {
             self.step(&format!("{why:#}"));
         }
         Ok(())
-    }
-
-    pub fn for_a_job(&self, card: Option<&str>) -> Result<()> {
-        self.for_a_card(card)?;
-        self.everything().map(drop)
     }
 
     /// The simulator's NVRTC. The system's will do when ours cannot be had.

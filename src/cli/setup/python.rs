@@ -1,7 +1,7 @@
 //! What pip installs: NVIDIA's wheels, and JupyterLab.
 
 use super::Setup;
-use crate::cli::process;
+use crate::cli::host::process;
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,7 +1,7 @@
 //! The Rust toolchain that builds cells. It is remembered, so that it need not be on PATH later.
 
 use super::Setup;
-use crate::cli::{files, process};
+use crate::cli::host::{files, process};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,0 +1,59 @@
+//! Runs a lesson's cells of every kind: code in a session, and exercises through a check.
+
+use super::{Check, prepare};
+use crate::cli::checker::Verdict;
+use crate::cli::course::{Catalogue, Cell, Kind, Output, Recordings};
+use crate::cli::host::Workspace;
+use crate::cli::session::{self, Outcome, Session, Sink};
+use anyhow::Result;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+pub struct Desk {
+    pub session: Session,
+    interrupt: Arc<AtomicBool>,
+}
+
+impl Desk {
+    /// Set `interrupt` to stop a cell, and clear it before the next.
+    pub fn new(recordings: &Recordings, interrupt: Arc<AtomicBool>) -> Result<Desk> {
+        let session = Session::new(recordings, interrupt.clone(), prepare)?;
+        Ok(Desk { session, interrupt })
+    }
+
+    pub fn run(&mut self, cell: &Cell, sink: Sink) -> Outcome {
+        match &cell.kind {
+            Kind::Rust => self.session.run_rust(&cell.source, sink),
+            Kind::Cuda => self.session.run_cuda(&cell.source, sink),
+            Kind::Exercise { id, submit } => match self.check(id, &cell.source, *submit, sink) {
+                Ok(verdict) => show(verdict, sink),
+                Err(why) => Outcome::failed(format!("{why:#}")),
+            },
+        }
+    }
+
+    fn check(&self, id: &str, source: &str, submit: bool, sink: Sink) -> Result<Verdict> {
+        let exercise = Catalogue::load()?.take(id)?;
+        let workspace = Workspace::open()?;
+        session::with_setup(sink, |setup| {
+            Check { exercise: &exercise, source, setup, cancel: &self.interrupt }.attempt(&workspace, submit)
+        })
+    }
+}
+
+/// A failed check is a failed cell, which is how nbgrader and the page know.
+fn show(verdict: Verdict, sink: Sink) -> Outcome {
+    let rich = verdict.rich();
+    let passed = verdict.passed();
+    if !verdict.printed.is_empty() {
+        sink(Output::Stdout(verdict.printed));
+    }
+    for note in verdict.notes {
+        sink(Output::Notice(note));
+    }
+    if !passed {
+        return Outcome { failure: Some(rich), lost: None };
+    }
+    sink(Output::Display(rich));
+    Outcome::default()
+}

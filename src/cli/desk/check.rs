@@ -1,0 +1,99 @@
+//! One check of one answer. The terminal, the book and Jupyter all come here.
+
+use super::{prepare, submit};
+use crate::cli::checker::judge::Question;
+use crate::cli::checker::{Verdict, rust};
+use crate::cli::class::{Timing, outbox};
+use crate::cli::course::Exercise;
+use crate::cli::host::device::Device;
+use crate::cli::host::process::Role;
+use crate::cli::host::{Workspace, files, process};
+use crate::cli::setup::Setup;
+use anyhow::{Context, Result, ensure};
+use std::sync::atomic::AtomicBool;
+
+const SEED: u64 = 1;
+const MOST_SECONDS: u64 = 120;
+
+#[derive(Clone, Copy)]
+pub struct Check<'a> {
+    pub exercise: &'a Exercise,
+    pub source: &'a str,
+    pub setup: &'a Setup<'a>,
+    pub cancel: &'a AtomicBool,
+}
+
+impl Check<'_> {
+    fn ask(&self, role: Role, seed: u64, confined: bool) -> Result<Verdict> {
+        process::ask(
+            role,
+            &Question { exercise: self.exercise.clone(), source: self.source.into(), seed, confined },
+            MOST_SECONDS,
+            self.cancel,
+        )
+    }
+
+    /// An error is never the answer's fault: it is a gap in the simulator, a limit, or a broken machine.
+    pub fn on_simulator(&self, seed: u64, confined: bool) -> Result<Verdict> {
+        ensure!(self.source.len() as u64 <= files::MAX_SOURCE_BYTES, "the answer is over the limit of 1 MiB");
+        if !self.exercise.is_kernel() {
+            return rust::judge(self.exercise, self.source, &prepare(self.setup)?, "sim", self.cancel);
+        }
+        self.setup.nvrtc()?;
+        self.ask(Role::Judge, seed, confined).context("the answer could not be judged")
+    }
+
+    pub fn on_gpu(&self) -> Result<Verdict> {
+        if !self.exercise.is_kernel() {
+            return rust::judge(self.exercise, self.source, &prepare(self.setup)?, "gpu", self.cancel);
+        }
+        self.setup.nvidia()?;
+        self.ask(Role::Time, SEED, false)
+    }
+
+    /// On the simulator, and after a pass on a GPU: this machine's, or with `submit` the scheduler's.
+    pub fn verdict(&self, submit: bool) -> Result<Verdict> {
+        let has_gpu = !submit && !warpbook::devices()?.gpus.is_empty();
+        let mut verdict = self.on_simulator(SEED, false)?;
+        if !verdict.passed() || !(submit || has_gpu) {
+            return Ok(verdict);
+        }
+        match if submit { submit::time_answer(self) } else { self.on_gpu() } {
+            Ok(timed) if timed.passed() => {
+                verdict =
+                    Verdict { summary: format!("{}\n{}", verdict.summary, timed.summary).trim_end().into(), ..timed }
+            }
+            Ok(wrong) => verdict = wrong,
+            Err(why) if Device::chosen() == Device::Gpu => return Err(why),
+            // A busy GPU or a full queue does not make the answer wrong.
+            Err(why) => verdict.notes.push(format!("It was not run on a GPU: {why:#}")),
+        }
+        Ok(verdict)
+    }
+
+    fn for_the_class(&self, verdict: &Verdict) -> outbox::Checked<'_> {
+        let timing = verdict.timing.as_ref().map(|timing| Timing {
+            card: timing.card.clone(),
+            answer_ms: timing.answer_ms,
+            solution_ms: timing.solution_ms,
+        });
+        outbox::Checked {
+            exercise: &self.exercise.id,
+            source: self.source,
+            diagnosis: verdict.diagnosis.clone(),
+            message: verdict.rich().text,
+            timing,
+        }
+    }
+
+    /// The verdict, kept in the learner's progress and reported to their class.
+    pub fn attempt(&self, workspace: &Workspace, submit: bool) -> Result<Verdict> {
+        let mut verdict = self.verdict(submit)?;
+        let kept = workspace.update(self.exercise, |entry| {
+            (entry.checks, entry.solved) = (entry.checks + 1, entry.solved || verdict.passed())
+        });
+        verdict.notes.extend(kept.err().map(|why| format!("Your progress was not saved: {why:#}")));
+        verdict.notes.extend(outbox::report(workspace, self.for_the_class(&verdict)));
+        Ok(verdict)
+    }
+}

@@ -1,0 +1,18 @@
+//! The machine that we run on: its files, processes and ports, and the person's own folder.
+//!
+//! Nothing here knows what a lesson or an exercise is.
+
+pub mod address;
+pub mod device;
+pub mod embedded;
+pub mod files;
+pub mod machine;
+pub mod process;
+pub mod scratch;
+pub mod shell;
+pub mod status;
+pub mod streams;
+pub mod web;
+pub mod workspace;
+
+pub use workspace::Workspace;
