@@ -89,6 +89,8 @@ pub fn main() -> ExitCode {
         // SAFETY: no other thread has started.
         unsafe { std::env::set_var("WARPBOOK_DEVICE", device.get_name()) };
     }
+    // For a class server behind https. It fails only if there is a provider already.
+    let _ = rustls::crypto::ring::default_provider().install_default();
     machine::keep_to_our_share();
     setup::bundle::adopt_home();
     ExitCode::from(dispatch(arguments.command).unwrap_or_else(|error| {
