@@ -1,28 +1,67 @@
-//! The inside of a host exercise's check, which is a program of its own.
+//! The inside of a Rust exercise's check, which is a program of its own.
+//!
+//! The answer may print anything, so the outcome travels to the command in a file.
 
-use crate::{Gpu, Result};
+use crate::gpu::Gpu;
+use crate::report::error::Result;
+use serde::{Deserialize, Serialize};
+use std::io::Write;
+use std::panic::PanicHookInfo;
 use std::sync::OnceLock;
 
-/// Writes to `file`, as JSON, the device's name for a pass, or else a diagnosis code and a message.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub enum CheckOutcome {
+    /// With the name of the device that it ran on.
+    Passed { device: String },
+    /// The answer is wrong.
+    Failed { diagnosis: String, message: String },
+    /// The check could not be made, which says nothing about the answer.
+    Broken { message: String },
+}
+
+/// Runs the check, and writes its [`CheckOutcome`] to `file` as JSON. Returns the program's exit code.
 pub fn run_check(check: fn(&Gpu) -> Result<()>, file: &str) -> i32 {
-    static PANIC: OnceLock<String> = OnceLock::new();
+    let outcome = outcome_of(check);
+    let _ = std::io::stdout().flush();
+    match write(&outcome, file) {
+        Ok(()) => 0,
+        Err(_) => 1,
+    }
+}
+
+fn outcome_of(check: fn(&Gpu) -> Result<()>) -> CheckOutcome {
+    static FIRST_PANIC: OnceLock<String> = OnceLock::new();
     std::panic::set_hook(Box::new(|panic| {
-        let place = panic
-            .location()
-            .filter(|place| place.file().ends_with("answer.rs"))
-            .map(|place| format!(" on line {}", place.line()));
-        PANIC.get_or_init(|| {
-            format!(
-                "The answer panicked{}: {}",
-                place.unwrap_or_default(),
-                panic.payload_as_str().unwrap_or("no message")
-            )
-        });
+        FIRST_PANIC.get_or_init(|| describe(panic));
     }));
-    let verdict = match std::panic::catch_unwind(|| Gpu::open().and_then(|gpu| check(&gpu).map(|()| gpu.name()))) {
-        Ok(result) => result.map_err(|error| (error.diagnosis().map(String::from), error.to_string())),
-        Err(_) => Err((Some("panic".into()), PANIC.get().cloned().unwrap_or_default())),
+    let run = || -> Result<String> {
+        let gpu = Gpu::open()?;
+        check(&gpu)?;
+        Ok(gpu.name())
     };
-    let _ = std::io::Write::flush(&mut std::io::stdout());
-    i32::from(!serde_json::to_vec(&verdict).is_ok_and(|json| std::fs::write(file, json).is_ok()))
+    match std::panic::catch_unwind(run) {
+        Ok(Ok(device)) => CheckOutcome::Passed { device },
+        Ok(Err(error)) => match error.diagnosis() {
+            Some(diagnosis) => CheckOutcome::Failed { diagnosis: diagnosis.into(), message: error.to_string() },
+            None => CheckOutcome::Broken { message: error.to_string() },
+        },
+        Err(_) => {
+            let message = FIRST_PANIC.get().cloned().unwrap_or_default();
+            CheckOutcome::Failed { diagnosis: "panic".into(), message }
+        }
+    }
+}
+
+fn describe(panic: &PanicHookInfo) -> String {
+    let message = panic.payload_as_str().unwrap_or("no message");
+    match panic.location() {
+        Some(place) if place.file().ends_with("answer.rs") => {
+            format!("The answer panicked on line {}: {message}", place.line())
+        }
+        _ => format!("The answer panicked: {message}"),
+    }
+}
+
+fn write(outcome: &CheckOutcome, file: &str) -> std::io::Result<()> {
+    std::fs::write(file, serde_json::to_vec(outcome)?)
 }

@@ -19,37 +19,70 @@
 //! A launch is an exception to Rust's guarantee. Its arguments are checked against the kernel's
 //! signature, but on a real GPU that does not stop the kernel from writing out of bounds.
 
-mod cell;
-mod check;
-pub mod cpu;
-mod cuda;
+// The core, lowest first. It does no I/O, holds no `unsafe`, and builds for WebAssembly too.
+#[forbid(unsafe_code)]
 mod element;
-mod gpu;
-mod home;
-pub mod kernels;
-#[cfg(feature = "session")]
-mod last_value;
-mod measure;
-mod monitor;
-mod nvrtc;
+
+#[forbid(unsafe_code)]
 mod report;
+
+#[forbid(unsafe_code)]
 mod sim;
 
+#[forbid(unsafe_code)]
+mod device;
+
+// The layers that need an operating system, lowest first.
+#[cfg(not(target_family = "wasm"))]
+mod platform;
+
+#[cfg(not(target_family = "wasm"))]
+pub mod cpu;
+#[cfg(not(target_family = "wasm"))]
+mod cuda;
+pub mod kernels;
+#[cfg(not(target_family = "wasm"))]
+mod nvrtc;
+
+#[cfg(not(target_family = "wasm"))]
+mod gpu;
+
+#[cfg(not(target_family = "wasm"))]
+mod cell;
+#[cfg(not(target_family = "wasm"))]
+mod check;
+#[cfg(not(target_family = "wasm"))]
+mod measure;
+#[cfg(not(target_family = "wasm"))]
+mod monitor;
+
+pub use device::card::Card;
+pub use device::code::Resources;
+pub use device::limits::Limits;
 pub use element::{Element, random};
-pub use gpu::{
-    Analysis, Argument, Arguments, Blas, Buffer, ByValue, Card, Devices, Dimensions, Event, Gpu, Kernel, Limits,
-    MathMode, Op, Pinned, Stream, Transfer, Transpose, devices,
-};
-pub use measure::{Expected, Metric, Output, Timings, Work, peers};
-pub use monitor::Usage;
-pub use nvrtc::Resources;
+pub use half;
 pub use report::error::{Error, Result, require};
 pub use report::finding::{Finding, FindingKind};
 pub use report::profile::Counters;
-pub use report::{Picture, Report, Show, Table, show};
-pub use {cudarc, half, rayon};
+pub use report::timings::Work;
+pub use report::{Picture, Report, Show, Table};
+
+#[cfg(not(target_family = "wasm"))]
+pub use {
+    cuda::gemm::{MathMode, Transpose},
+    cudarc,
+    gpu::{
+        Analysis, Argument, Arguments, Blas, Buffer, ByValue, Devices, Dimensions, Event, Gpu, Kernel, Op, Pinned,
+        Stream, Transfer, devices,
+    },
+    measure::{Expected, Metric, Output, Timings, peers},
+    monitor::Usage,
+    platform::display::show,
+    rayon,
+};
 
 /// Everything that a cell has in scope.
+#[cfg(not(target_family = "wasm"))]
 pub mod prelude {
     pub use crate::{
         Analysis, Blas, Buffer, ByValue, Card, Counters, Devices, Error, Event, Expected, Finding, FindingKind, Gpu,
@@ -64,17 +97,33 @@ pub mod prelude {
 /// What the `warpbook` command and its sessions share with the library. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::cell::{Signal, print_to_stderr, protocol};
-    pub use crate::check::run_check;
-    pub use crate::cuda::{driver_version, has_cublas};
-    pub use crate::element::mix;
-    pub use crate::gpu::lock;
-    pub use crate::gpu::raw::{self, RawBuffer, Value};
-    pub use crate::home::{Wheels, home};
-    #[cfg(feature = "session")]
-    pub use crate::last_value::ShowValue;
-    pub use crate::measure::Recorded;
-    pub use crate::monitor::Monitor;
-    pub use crate::nvrtc::{Parameter, Scalar, Source, clean, nvrtc_folders, nvrtc_version, nvrtc_version_for};
+    pub use crate::device::code::{Build, KernelCode, Parameter};
+    pub use crate::device::state::Host;
+    pub use crate::element::{Scalar, mix};
+    pub use crate::report::listing::Listing;
     pub use crate::report::{Rich, escape, significant};
+
+    #[cfg(all(feature = "session", not(target_family = "wasm")))]
+    pub use crate::cell::last_value::ShowValue;
+    #[cfg(not(target_family = "wasm"))]
+    pub use crate::{
+        cell::print_to_stderr,
+        check::{CheckOutcome, run_check},
+        cuda::{driver_version, has_cublas},
+        gpu::raw::{RawBuffer, Value},
+        monitor::Monitor,
+        nvrtc::{Source, clean, nvrtc_folders, nvrtc_version, nvrtc_version_for},
+        platform::choice::DeviceChoice,
+        platform::home::{Wheels, home},
+        platform::recorded::Recorded,
+        platform::session::{Signal, protocol},
+        platform::{HOST, lock},
+    };
+
+    /// Buffers and launches whose types are known only at run time.
+    #[cfg(not(target_family = "wasm"))]
+    pub mod raw {
+        pub use crate::gpu::raw::*;
+        pub use crate::measure::median_ms;
+    }
 }

@@ -1,28 +1,18 @@
 //! Samples a GPU's use through NVML. Any metric may be missing on a given card.
 
+use crate::cuda::nvml::nvml;
+use crate::device::card::Card;
+use crate::gpu::Gpu;
+use crate::report::Table;
+use crate::report::error::{Error, Result};
 use crate::report::plot::{Heading, Lines};
 use crate::report::{Rich, Show, significant};
-use crate::{Card, Error, Gpu, Result, Table};
-use nvml_wrapper::Nvml;
 use nvml_wrapper::enum_wrappers::device::TemperatureSensor;
 use nvml_wrapper::enums::device::UsedGpuMemory;
 use serde::Serialize;
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
-
-fn nvml() -> Result<&'static Nvml> {
-    static NVML: OnceLock<Result<Nvml, String>> = OnceLock::new();
-    let start = || Nvml::builder().lib_path("libnvidia-ml.so.1".as_ref()).init().map_err(|error| error.to_string());
-    NVML.get_or_init(start)
-        .as_ref()
-        .map_err(|why| Error::Device(format!("NVML, the driver's monitoring library, is not available: {why}")))
-}
-
-pub fn driver_release() -> Option<String> {
-    nvml().ok()?.sys_driver_version().ok()
-}
 
 #[derive(Clone, Copy, Serialize)]
 pub struct Sample {
@@ -156,3 +146,4 @@ impl Show for Usage {
 }
 
 crate::report::shown!(Usage);
+crate::platform::display::evcxr_display!(Usage);

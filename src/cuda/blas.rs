@@ -1,10 +1,10 @@
 //! cuBLAS, loaded by path so that one binary works with CUDA 11 to 13 and with the wheel.
 
 use super::Device;
-use crate::gpu::{Gemm, MathMode};
-use crate::home::{Wheels, system_libraries};
-use crate::nvrtc::call;
-use crate::{Error, Result};
+use super::gemm::{Gemm, MathMode};
+use crate::platform::home::Wheels;
+use crate::platform::library::{call, system_libraries};
+use crate::report::error::{Error, Result};
 use cudarc::driver::CudaContext;
 use libloading::Library;
 use std::ffi::{c_int, c_void};
@@ -67,7 +67,7 @@ impl Cublas {
     /// `gemm` must already have been checked against the three buffers.
     pub fn sgemm(&self, gemm: &Gemm, [a, b, c]: [u64; 3]) -> Result<()> {
         self.context.bind_to_thread()?;
-        let handle = crate::gpu::lock(&self.handle);
+        let handle = crate::platform::lock(&self.handle);
         let ([m, n, k], [lda, ldb, ldc]) =
             ([gemm.m, gemm.n, gemm.k].map(|size| size as c_int), gemm.leading.map(|size| size as c_int));
         call!(self.library, "cublasSgemm_v2", handle.0 => *mut c_void, gemm.transpose[0] as c_int => c_int, gemm.transpose[1] as c_int => c_int,
@@ -80,7 +80,7 @@ impl Cublas {
 impl Drop for Cublas {
     fn drop(&mut self) {
         if self.context.bind_to_thread().is_ok() {
-            let _ = call!(self.library, "cublasDestroy_v2", crate::gpu::lock(&self.handle).0 => *mut c_void);
+            let _ = call!(self.library, "cublasDestroy_v2", crate::platform::lock(&self.handle).0 => *mut c_void);
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Asks the driver about the cards, without opening them.
 
-use crate::gpu::{Card, Limits};
-use crate::{Error, Result};
+use crate::device::card::Card;
+use crate::device::limits::Limits;
+use crate::report::error::{Error, Result};
 use cudarc::driver::sys::CUdevice_attribute::{self, *};
 use cudarc::driver::{DriverError, result, sys};
 
@@ -42,7 +43,7 @@ pub fn card(index: usize) -> Result<Card> {
         |attribute: CUdevice_attribute| unsafe { result::device::get_attribute(device, attribute) }.unwrap_or(0) as u32;
     let bytes = |attribute| get(attribute) as usize;
     let (major, minor) = driver_version()?;
-    let release = crate::monitor::driver_release().map(|release| format!("{release}, ")).unwrap_or_default();
+    let release = super::nvml::driver_release().map(|release| format!("{release}, ")).unwrap_or_default();
     let compute_capability =
         (get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR), get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
     let shared_bytes_per_block = bytes(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);

@@ -5,11 +5,13 @@
 
 mod blas;
 mod card;
+pub mod gemm;
+pub mod nvml;
 
 pub use blas::{Cublas, has_cublas};
 pub use card::{card, count, driver_version};
 
-use crate::{Error, Result};
+use crate::report::error::{Error, Result};
 use cudarc::driver::sys::{self, CUresult};
 use cudarc::driver::{CudaContext, CudaEvent, CudaFunction, CudaModule, CudaSlice, DevicePtr, DriverError, result};
 use std::ffi::c_void;
@@ -202,7 +204,7 @@ impl Device {
     pub fn launch(
         &self,
         function: &Function,
-        shape: &crate::gpu::Shape,
+        shape: &crate::device::shape::Shape,
         arguments: &mut [Vec<u8>],
         stream: Option<&Stream>,
     ) -> Result<()> {

@@ -1,15 +1,22 @@
 //! Running a launch again on the simulator, to explain its cost or its crash.
 
-use super::arguments::Bound;
-use super::kernel::Code;
+use super::kernel::{Bound, Code, simulated_arguments};
 use super::raw::{Storage, Value};
-use super::{Arguments, Backend, Dimensions, Gpu, Kernel, Shape, lock, simulated};
-use crate::nvrtc::{Source, Target};
+use super::{Arguments, Backend, Dimensions, Gpu, Kernel, Shape, lock};
+use crate::device::code::Resources;
+use crate::device::code::{Build, KernelCode};
+use crate::device::launch::Checks;
+use crate::device::state::{Call, Device};
+use crate::platform::HOST;
+use crate::report::error::{Error, Result};
+use crate::report::finding::Finding;
+use crate::report::listing::Listing;
+use crate::report::profile::Counters;
 use crate::report::profile::{LineProfile, Profile, Sample};
+use crate::report::{Picture, Report, Table};
 use crate::report::{Rich, Show, access, significant};
 use crate::sim::memory::Allocation;
 use crate::sim::{Argument, Mode, limits};
-use crate::{Counters, Error, Finding, Picture, Report, Resources, Result, Table};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
@@ -49,28 +56,29 @@ impl Kernel {
         };
         if checked {
             let (mut device, arguments) = self.copy_inputs(&bound)?;
-            let result = device.run_all(&self.code, shape, &arguments, false)?;
+            let result =
+                device.launch(Call { code: &*self.code, shape: *shape, arguments: &arguments }, Checks::All)?;
             analysis.notes = result.notes;
             if let Some(report) = result.report {
                 return Ok(Analysis { findings: report.findings, ..analysis });
             }
         }
         let (mut device, arguments) = self.copy_inputs(&bound)?;
-        let profile =
-            device.run(&self.code, Target::Optimised, Mode::Counted, shape, &arguments, 0..shape.blocks())?.profile;
+        let profile = device.count(Call { code: &*self.code, shape: *shape, arguments: &arguments })?;
         Ok(Analysis { counters: profile.total(), profile, ..analysis })
     }
 
-    fn copy_inputs(&self, bound: &[Bound]) -> Result<(simulated::Device, Vec<Argument>)> {
-        let mut copy = simulated::Device::default();
+    fn copy_inputs(&self, bound: &[Bound]) -> Result<(Device, Vec<Argument>)> {
+        let mut copy = Device::new(HOST);
         if let Backend::Simulator(device) = &self.gpu.0.backend {
-            let buffers = bound
-                .iter()
-                .filter_map(|bound| if let Bound::Buffer(buffer) = bound { buffer.simulated_id() } else { None });
-            copy = lock(device).copy(&self.code, buffers);
+            copy = lock(device).copy_for(Call {
+                code: &*self.code,
+                shape: Shape::ONE_THREAD,
+                arguments: &simulated_arguments(bound),
+            });
         }
         let set_on_gpu = lock(&self.gpu.0.modules).variables.get(&self.code.source.text).cloned().unwrap_or_default();
-        set_on_gpu.iter().try_for_each(|(name, bytes)| copy.set_variable(&self.code, name, bytes).map(drop))?;
+        set_on_gpu.iter().try_for_each(|(name, bytes)| copy.set_variable(&*self.code, name, bytes).map(drop))?;
         let mut argument = |bound: &Bound| match bound {
             Bound::Bytes(bytes) => Ok(Argument::Bytes(bytes.clone())),
             Bound::Buffer(buffer) => Ok(Argument::Buffer(match buffer.storage {
@@ -78,7 +86,7 @@ impl Kernel {
                 Storage::Cuda(_) => {
                     let contents =
                         if buffer.bytes <= limits::MEMORY_BYTES { buffer.snapshot()? } else { Allocation::default() };
-                    copy.adopt(buffer.bytes, || contents)?
+                    copy.allocate(buffer.bytes, || contents)?
                 }
             })),
         };
@@ -113,8 +121,8 @@ impl Analysis {
         access::source(self.text(), &self.lines())
     }
 
-    fn text(&self) -> &Source {
-        &self.kernel.code.source
+    fn text(&self) -> &Listing {
+        self.kernel.code.listing()
     }
 
     fn sample(&self, line: u32, space: &str, pick: fn(&LineProfile) -> Option<&Sample>) -> Result<&Sample> {
@@ -202,6 +210,7 @@ impl Show for Analysis {
 }
 
 crate::report::shown!(Analysis);
+crate::platform::display::evcxr_display!(Analysis);
 
 /// Enough of a launch on a real GPU to replay it once its buffers are gone.
 pub struct Replay {
@@ -230,23 +239,31 @@ impl Replay {
 
     /// The first and last blocks, bounds only, on buffers of zeros.
     fn run(&self) -> Option<Report> {
-        let mut device = simulated::Device::default();
+        let mut device = Device::new(HOST);
         let mut argument = |kept: &Result<Vec<u8>, usize>| match kept {
             Ok(bytes) => Some(Argument::Bytes(bytes.clone())),
-            Err(bytes) => device.adopt(*bytes, || Allocation::holding(vec![0; *bytes])).ok().map(Argument::Buffer),
+            Err(bytes) => device.allocate(*bytes, || Allocation::holding(vec![0; *bytes])).ok().map(Argument::Buffer),
         };
         let arguments: Vec<_> = self.arguments.iter().map(&mut argument).collect::<Option<_>>()?;
         let last = self.shape.blocks() - 1;
         [0, last].into_iter().find_map(|block| {
             let mut findings = device
-                .run(&self.code, Target::Debug, Mode::Fast, &self.shape, &arguments, block..block + 1)
+                .run(
+                    Call { code: &*self.code, shape: self.shape, arguments: &arguments },
+                    Build::Debug,
+                    Mode::Fast,
+                    block..block + 1,
+                )
                 .ok()?
                 .findings;
             // Anything else may only be the effect of the zeros.
             findings.retain(|finding| {
-                matches!(finding.kind, crate::FindingKind::OutOfBounds | crate::FindingKind::Misaligned)
+                matches!(
+                    finding.kind,
+                    crate::report::finding::FindingKind::OutOfBounds | crate::report::finding::FindingKind::Misaligned
+                )
             });
-            Report::new(&self.code.source, findings)
+            Report::new(self.code.listing(), findings)
         })
     }
 }

@@ -2,23 +2,11 @@
 
 use super::raw::{RawBuffer, Storage};
 use super::{Buffer, Gpu, Op};
-use crate::{Counters, Error, Result, cell, cuda};
-
-/// The arithmetic that cuBLAS may use.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum MathMode {
-    /// True single precision, without tensor cores.
-    Fp32,
-    /// Tensor cores, with inputs rounded to 10 bits of mantissa. Cards before Ampere use FP32.
-    Tf32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Transpose {
-    No,
-    Yes,
-}
+use crate::cuda;
+use crate::cuda::gemm::{Gemm, MathMode, Transpose};
+use crate::platform::session;
+use crate::report::error::Result;
+use crate::report::profile::Counters;
 
 pub struct Blas {
     gpu: Gpu,
@@ -26,21 +14,13 @@ pub struct Blas {
     real: Option<cuda::Cublas>,
 }
 
-pub struct Gemm {
-    pub transpose: [Transpose; 2],
-    pub m: usize,
-    pub n: usize,
-    pub k: usize,
-    pub alpha: f32,
-    pub beta: f32,
-    pub leading: [usize; 3],
-}
-
 impl Gpu {
     pub fn blas(&self, mode: MathMode) -> Result<Blas> {
         let real = self.device().map(|device| cuda::Cublas::new(device, mode)).transpose()?;
         if real.is_none() {
-            cell::notice("on the simulator, cuBLAS calls run on a CPU matrix library with the same column-major rules");
+            session::notice(
+                "on the simulator, cuBLAS calls run on a CPU matrix library with the same column-major rules",
+            );
         }
         Ok(Blas { gpu: self.clone(), mode, real })
     }
@@ -133,34 +113,6 @@ impl Blas {
                 columns.for_each(|start| _ = out.write(start * 4, bytemuck::cast_slice(&c[start..start + gemm.m]), 0))
             },
         )
-    }
-}
-
-impl Gemm {
-    fn check(&self, lengths: [usize; 3]) -> Result<()> {
-        let stored = |rows, columns, index: usize| {
-            if self.transpose[index] == Transpose::No { (rows, columns) } else { (columns, rows) }
-        };
-        let shapes = [stored(self.m, self.k, 0), stored(self.k, self.n, 1), (self.m, self.n)];
-        for (index, name) in ["a", "b", "c"].into_iter().enumerate() {
-            let ((rows, columns), leading, length) = (shapes[index], self.leading[index], lengths[index]);
-            let needed = || if rows == 0 || columns == 0 { 0 } else { (columns - 1) * leading + rows };
-            let why = match () {
-                _ if rows.max(columns).max(leading) > i32::MAX as usize => {
-                    format!("the sizes of {name} do not fit in an int")
-                }
-                _ if leading < rows.max(1) => format!(
-                    "ld{name} is {leading}, but {name} is stored as columns of {rows} elements, so it must be at least that"
-                ),
-                _ if needed() > length => format!(
-                    "{name} has {length} elements, but {columns} columns of {rows} with ld{name} = {leading} need {}",
-                    needed()
-                ),
-                _ => continue,
-            };
-            return Err(Error::Arguments(format!("sgemm: {why}")));
-        }
-        Ok(())
     }
 }
 

@@ -2,7 +2,9 @@
 
 use super::raw::{RawBuffer, Storage};
 use super::{Gpu, lock};
-use crate::{Element, Error, Result, cuda};
+use crate::cuda;
+use crate::element::Element;
+use crate::report::error::{Error, Result};
 use bytemuck::{cast_slice, cast_slice_mut};
 use std::fmt;
 use std::marker::PhantomData;

@@ -1,14 +1,21 @@
 //! Compiling and launching kernels.
 
 use super::analysis::Replay;
-use super::arguments::{Bound, bind};
-use super::raw::{Simulated, Storage, Value};
+use super::raw::{RawBuffer, Simulated, Storage, Value};
 use super::{Arguments, Backend, Dimensions, Gpu, Op, Shape, Stream, lock};
-use crate::cell::{self, Signal, protocol};
-use crate::nvrtc::{Compiled, Parameter, SIMULATED_ARCHITECTURE, Source, Target};
+use crate::cuda;
+use crate::device::binding::{self, bind};
+use crate::device::code::Resources;
+use crate::device::code::{Build, KernelCode, Parameter, fixed_shared_bytes};
+use crate::device::launch::Checks;
+use crate::device::state::Call;
+use crate::element::Element;
+use crate::nvrtc::{Compiled, SIMULATED_ARCHITECTURE, Source, Target};
+use crate::platform::session::{self, Signal, protocol};
 use crate::report::Show;
-use crate::sim::Program;
-use crate::{Element, Error, Resources, Result, cuda};
+use crate::report::error::{Error, Result};
+use crate::report::listing::Listing;
+use crate::sim::{Argument, Program};
 use cudarc::driver::{CudaFunction, CudaModule};
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -16,6 +23,7 @@ use std::sync::{Arc, OnceLock};
 /// One kernel of one source. Each form is built when it is first needed.
 pub(super) struct Code {
     pub source: Source,
+    listing: Listing,
     pub name: String,
     pub parameters: Vec<Parameter>,
     pub function: Option<cuda::Function>,
@@ -42,14 +50,43 @@ pub struct Kernel {
     pub(super) fast: bool,
 }
 
-impl Code {
-    pub fn program(&self, target: Target) -> Result<&Program> {
+pub(super) type Bound<'a> = binding::Bound<&'a RawBuffer>;
+
+pub(super) fn simulated_arguments(bound: &[Bound]) -> Vec<Argument> {
+    let argument = |bound: &Bound| match bound {
+        Bound::Bytes(bytes) => Argument::Bytes(bytes.clone()),
+        Bound::Buffer(buffer) => Argument::Buffer(buffer.simulated_id().unwrap_or(0)),
+    };
+    bound.iter().map(argument).collect()
+}
+
+impl KernelCode for Code {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn parameters(&self) -> &[Parameter] {
+        &self.parameters
+    }
+
+    fn listing(&self) -> &Listing {
+        &self.listing
+    }
+
+    fn program(&self, build: Build) -> Result<&Program> {
+        let target = if build == Build::Debug { Target::Debug } else { Target::Optimised };
         match self.slot(target).get() {
             Some(program) => Ok(program),
             None => self.decode(target, &self.source.compile(&self.name, target)?),
         }
     }
 
+    fn has_wide_types(&self) -> bool {
+        self.source.has_wide_types()
+    }
+}
+
+impl Code {
     fn slot(&self, target: Target) -> &OnceLock<Program> {
         if target == Target::Debug { &self.debug } else { &self.optimised }
     }
@@ -92,7 +129,7 @@ impl Gpu {
             .ok_or_else(|| Error::other("there are no CUDA cells here: use gpu.compile(source)"))?;
         let file = format!("{}.cu", name.split('<').next().unwrap_or(name).trim());
         let Ok(text) = std::fs::read_to_string(std::path::Path::new(&folder).join(&file)) else {
-            let files = crate::home::libraries_in(folder.as_ref(), "");
+            let files = crate::platform::library::files_starting_with(folder.as_ref(), "");
             let known: Vec<_> = files.iter().filter_map(|file| file.file_stem()?.to_str()).collect();
             let hint =
                 if known.is_empty() { String::new() } else { format!(" So far there are: {}", known.join(", ")) };
@@ -108,7 +145,7 @@ impl Gpu {
             .host_code_note()
             .into_iter()
             .chain(Some(warnings).filter(|text| !text.is_empty()))
-            .for_each(cell::notice);
+            .for_each(session::notice);
         Ok(kernel)
     }
 
@@ -129,6 +166,7 @@ impl Gpu {
         let (debug, optimised, resources) = Default::default();
         let mut code = Code {
             source: source.clone(),
+            listing: source.listing(),
             name: name.into(),
             parameters: compiled.parameters.clone(),
             function: None,
@@ -186,7 +224,7 @@ impl Kernel {
                     .insert(name.into(), bytes.into());
                 self.gpu.explained(device.set_variable(function, name, bytes))?
             }
-            (Backend::Simulator(device), _) => lock(device).set_variable(&self.code, name, bytes)?,
+            (Backend::Simulator(device), _) => lock(device).set_variable(&*self.code, name, bytes)?,
             _ => None,
         };
         match size {
@@ -228,38 +266,23 @@ impl Kernel {
         let limits = self.gpu.limits();
         let shape = Shape::checked(grid, block, self.shared_bytes, &limits)?;
         let fixed = match (&self.code.function, self.code.debug.get().or(self.code.optimised.get())) {
-            (None, Some(program)) => {
-                program.shared.iter().filter(|array| !array.reserved).filter_map(|array| array.bytes).sum()
-            }
+            (None, Some(program)) => fixed_shared_bytes(program),
             _ => self.resources()?.shared_bytes,
         };
-        let (name, threads, total) =
-            (&self.code.name, shape.threads_per_block(), self.shared_bytes.saturating_add(fixed));
-        Err(Error::Arguments(match &self.code.function {
-            _ if fixed > limits.shared_bytes_per_block => {
-                format!(
-                    "{name} declares {fixed} bytes of shared memory, over the limit of {} a block",
-                    limits.shared_bytes_per_block
-                )
-            }
-            _ if total > limits.shared_bytes_per_block_opt_in => {
-                format!(
-                    "{name} would use {total} bytes of shared memory, over the limit of {} a block",
-                    limits.shared_bytes_per_block_opt_in
-                )
-            }
-            Some(function) if threads > function.most_threads => {
-                format!(
-                    "a block of {threads} threads is over the limit of {} for {name}, set by its registers or __launch_bounds__",
-                    function.most_threads
-                )
-            }
-            _ => return Ok(shape),
-        }))
+        let name = &self.code.name;
+        shape.check_shared(name, fixed, &limits)?;
+        let threads = shape.threads_per_block();
+        match &self.code.function {
+            Some(function) if threads > function.most_threads => Err(Error::Arguments(format!(
+                "a block of {threads} threads is over the limit of {} for {name}, set by its registers or __launch_bounds__",
+                function.most_threads
+            ))),
+            _ => Ok(shape),
+        }
     }
 
     pub(super) fn bind<'a>(&self, values: &[Value<'a>]) -> Result<Vec<Bound<'a>>> {
-        let bound = bind(&self.code.name, &self.code.parameters, values)?;
+        let bound = bind(&*self.code, values)?;
         for (argument, parameter) in bound.iter().zip(&self.code.parameters) {
             if let Bound::Buffer(buffer) = argument {
                 self.gpu.require_own(&buffer.gpu, &format!("the buffer for `{}`", parameter.name))?;
@@ -277,9 +300,9 @@ impl Kernel {
     ) -> Result<()> {
         let simulated = self.start(&self.shape(grid, block)?, values, stream)?;
         print!("{}", simulated.printed);
-        simulated.notes.into_iter().for_each(cell::notice);
+        simulated.notes.into_iter().for_each(session::notice);
         let Some(report) = simulated.report else { return Ok(()) };
-        report.outputs().into_iter().for_each(|rich| _ = cell::send(&Signal::Explanation(rich)));
+        report.outputs().into_iter().for_each(|rich| session::send(&Signal::Explanation(rich)));
         Err(Error::Fault(Box::new(report)))
     }
 
@@ -315,7 +338,8 @@ impl Kernel {
             }
             (Backend::Simulator(device), _) => {
                 gpu.count(|| Ok(self.analyse_values(shape, values, false)?.counters))?;
-                lock(device).launch(&self.code, shape, &bound, self.fast)
+                let call = Call { code: &*self.code, shape: *shape, arguments: &simulated_arguments(&bound) };
+                lock(device).launch(call, if self.fast { Checks::BoundsOnly } else { Checks::All })
             }
             _ => Err(Error::other("the kernel was not compiled for this device")),
         }

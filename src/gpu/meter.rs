@@ -2,8 +2,10 @@
 
 use super::raw::RawBuffer;
 use super::{Gpu, lock};
-use crate::nvrtc::Scalar;
-use crate::{Counters, Result, cuda};
+use crate::cuda;
+use crate::element::Scalar;
+use crate::report::error::Result;
+use crate::report::profile::Counters;
 
 #[derive(Default)]
 pub enum Meter {

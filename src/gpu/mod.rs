@@ -8,23 +8,29 @@ mod card;
 mod kernel;
 mod meter;
 pub mod raw;
-mod simulated;
 mod stream;
 
 pub use analysis::Analysis;
-pub use arguments::{Argument, Arguments, ByValue, Dimensions, Shape};
-pub use blas::{Blas, Gemm, MathMode, Transpose};
+pub use arguments::{Argument, Arguments, ByValue, Dimensions};
+pub use blas::Blas;
 pub use buffer::{Buffer, Pinned};
-pub use card::{Card, Devices, Limits, devices};
+pub use card::{Devices, devices};
 pub use kernel::Kernel;
 pub use stream::{Event, Stream, Transfer};
 
-use crate::{Error, Result, cell, cuda};
+use crate::cuda;
+use crate::device::card::Card;
+use crate::device::limits::Limits;
+use crate::device::shape::Shape;
+use crate::device::state::Device;
+use crate::platform::choice::DeviceChoice;
+use crate::platform::{HOST, lock, session};
+use crate::report::error::{Error, Result};
 use serde::Serialize;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 /// Something that the host asked of the device. Stream 0 is the default one.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -53,7 +59,7 @@ const TRACE_LENGTH: usize = 10_000;
 
 enum Backend {
     Cuda(cuda::Device, Box<Card>),
-    Simulator(Mutex<simulated::Device>),
+    Simulator(Mutex<Device>),
 }
 
 struct Inner {
@@ -76,11 +82,6 @@ pub struct Gpu(Arc<Inner>);
 
 static OPEN: Mutex<Vec<Weak<Inner>>> = Mutex::new(Vec::new());
 
-/// A cell may panic at any point, and later cells carry on.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
-}
-
 pub fn wait_for_all() {
     let open: Vec<_> = lock(&OPEN).iter().filter_map(Weak::upgrade).map(Gpu).collect();
     for gpu in open {
@@ -93,14 +94,13 @@ impl Gpu {
     /// The first GPU if there is one, and otherwise the simulator, with a notice that says why.
     /// Setting `WARPBOOK_DEVICE` to `gpu` or `sim` insists on one of them.
     pub fn open() -> Result<Gpu> {
-        match std::env::var("WARPBOOK_DEVICE").unwrap_or_default().trim().to_lowercase().as_str() {
-            "gpu" => Gpu::open_index(0),
-            "sim" => Ok(Gpu::simulator()),
-            "" | "auto" => Gpu::open_index(0).or_else(|why| {
-                cell::notice(format!("using the simulator, because {why}"));
+        match DeviceChoice::from_environment()? {
+            DeviceChoice::Gpu => Gpu::open_index(0),
+            DeviceChoice::Sim => Ok(Gpu::simulator()),
+            DeviceChoice::Auto => Gpu::open_index(0).or_else(|why| {
+                session::notice(format!("using the simulator, because {why}"));
                 Ok(Gpu::simulator())
             }),
-            other => Err(Error::other(format!("WARPBOOK_DEVICE is `{other}`, but must be auto, gpu or sim"))),
         }
     }
 
@@ -114,7 +114,7 @@ impl Gpu {
     }
 
     pub fn simulator() -> Gpu {
-        Gpu::with(Backend::Simulator(Mutex::default()))
+        Gpu::with(Backend::Simulator(Mutex::new(Device::new(HOST))))
     }
 
     fn with(backend: Backend) -> Gpu {
@@ -142,7 +142,7 @@ impl Gpu {
     }
 
     pub fn name(&self) -> String {
-        self.real_card().map_or("the simulator".into(), |card| card.name.clone())
+        self.real_card().map_or(Device::NAME.into(), |card| card.name.clone())
     }
 
     pub fn limits(&self) -> Limits {
@@ -151,7 +151,7 @@ impl Gpu {
 
     /// This card's properties. The simulator has none, so it gives those of a recorded card.
     pub fn card(&self) -> Result<Card> {
-        let recorded = || crate::measure::Recorded::get()?.card.clone();
+        let recorded = || crate::platform::recorded::Recorded::get()?.card.clone();
         self.real_card().cloned().or_else(recorded).ok_or_else(|| {
             Error::other("the simulator is not a card, and no recorded one is at hand: use gpu.limits()")
         })
@@ -213,7 +213,7 @@ impl Gpu {
         }
         let launches = std::mem::take(&mut *lock(&self.0.unconfirmed));
         let message = analysis::explain_crash(what, launches);
-        cell::send(&cell::Signal::GpuLost(message.clone()));
+        session::send(&session::Signal::GpuLost(message.clone()));
         Err(Error::Crashed(message))
     }
 

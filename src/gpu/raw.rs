@@ -1,9 +1,16 @@
 //! Buffers and launches whose types are known only at run time. The typed API sits on these.
 
+use super::Analysis;
 use super::{Backend, Gpu, Kernel, Op, Shape, lock};
-use crate::nvrtc::{Parameter, Scalar, Source};
+use crate::device::binding::{self, TypedBuffer};
+use crate::device::code::Parameter;
+pub use crate::device::launch::Simulated;
+use crate::element::Scalar;
+use crate::nvrtc::Source;
+use crate::report::error::{Error, Result};
+use crate::report::profile::Counters;
 use crate::sim::memory::{Allocation, NEVER_WRITTEN, POISON};
-use crate::{Analysis, Counters, Error, Result, cuda, report};
+use crate::{cuda, report};
 
 pub(super) enum Storage {
     Cuda(cuda::Memory),
@@ -18,12 +25,12 @@ pub struct RawBuffer {
 }
 
 /// One argument of a launch.
-#[derive(Clone)]
-pub enum Value<'a> {
-    Integer(i128),
-    Float(f64),
-    Bytes(Vec<u8>),
-    Buffer { buffer: &'a RawBuffer, mutable: bool },
+pub type Value<'a> = binding::Value<&'a RawBuffer>;
+
+impl TypedBuffer for &RawBuffer {
+    fn scalar(self) -> Scalar {
+        self.scalar
+    }
 }
 
 impl RawBuffer {
@@ -89,9 +96,7 @@ impl RawBuffer {
     ) -> Result<T> {
         match (&self.gpu.0.backend, &self.storage) {
             (Backend::Cuda(device, _), Storage::Cuda(memory)) => self.gpu.explained(real(device, memory)),
-            (Backend::Simulator(device), Storage::Simulated(id)) => {
-                lock(device).memory.get_mut(*id).map(simulated).ok_or_else(|| Error::other("the buffer is gone"))
-            }
+            (Backend::Simulator(device), Storage::Simulated(id)) => lock(device).allocation(*id).map(simulated),
             _ => Err(Error::other("the buffer is not on its own device")),
         }
     }
@@ -195,15 +200,6 @@ impl Drop for RawBuffer {
     }
 }
 
-/// What a launch on the simulator gave, faults included.
-#[derive(Default)]
-pub struct Simulated {
-    pub report: Option<crate::Report>,
-    pub printed: String,
-    /// Says which checks were dropped, if any were.
-    pub notes: Vec<String>,
-}
-
 /// Returns the compiler's warnings, where [`Gpu::compile_kernel`] would show them.
 pub fn compile(gpu: &Gpu, source: &Source, kernel: &str, fast: bool) -> Result<(Kernel, String)> {
     gpu.load(source, kernel, fast)
@@ -231,20 +227,22 @@ fn shape(kernel: &Kernel, grid: [u64; 3], block: [u64; 3]) -> Result<Shape> {
     kernel.shape(grid.map(i128::from), block.map(i128::from))
 }
 
-/// The median time of the device work in `work`, in milliseconds. `None` on the simulator.
-pub fn median_ms(gpu: &Gpu, bytes: usize, work: &mut dyn FnMut() -> Result<()>) -> Result<Option<f64>> {
-    Ok(crate::measure::time_on_device(gpu, bytes, work)?.map(|time| time.median_ms))
-}
-
 /// cuBLAS on row-major matrices, for buffers of any origin.
 pub fn row_major_sgemm(
-    blas: &crate::Blas,
+    blas: &super::Blas,
     [m, n, k]: [usize; 3],
     a: &RawBuffer,
     b: &RawBuffer,
     c: &RawBuffer,
 ) -> Result<()> {
-    let gemm =
-        super::Gemm { transpose: [crate::Transpose::No; 2], m: n, n: m, k, alpha: 1.0, beta: 0.0, leading: [n, k, n] };
+    let gemm = cuda::gemm::Gemm {
+        transpose: [cuda::gemm::Transpose::No; 2],
+        m: n,
+        n: m,
+        k,
+        alpha: 1.0,
+        beta: 0.0,
+        leading: [n, k, n],
+    };
     blas.run(&gemm, [b, a, c])
 }

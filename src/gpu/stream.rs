@@ -2,7 +2,9 @@
 
 use super::buffer::Host;
 use super::{Arguments, Buffer, Dimensions, Gpu, Kernel, Op, Pinned, lock};
-use crate::{Element, Error, Result, cuda};
+use crate::cuda;
+use crate::element::Element;
+use crate::report::error::{Error, Result};
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::atomic::Ordering;

@@ -1,6 +1,8 @@
 //! What a result must be before it is timed.
 
-use crate::{Buffer, Element, Error, Pinned, Result};
+use crate::element::Element;
+use crate::gpu::{Buffer, Pinned};
+use crate::report::error::{Error, Result};
 
 /// Expected values, with how close is close enough. NaN never passes.
 #[derive(Clone)]

@@ -7,125 +7,14 @@ mod render;
 pub use expected::{Expected, Output};
 pub use render::Metric;
 
-use crate::{Card, Counters, Element, Error, Gpu, Result, cell};
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use crate::device::card::Card;
+use crate::element::Element;
+use crate::gpu::Gpu;
+use crate::platform::recorded::Recorded;
+use crate::report::error::{Error, Result};
+use crate::report::profile::Counters;
+use crate::report::timings::{Clock, Results, Row, Time, Work};
 use std::time::Instant;
-
-/// How much one run does, from which rates are worked out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Work {
-    size: usize,
-    bytes: usize,
-    flops: usize,
-}
-
-impl Work {
-    /// `size` is the x axis of a sweep.
-    pub fn new(size: usize) -> Work {
-        Work { size, ..Work::default() }
-    }
-
-    /// The bytes that must be read and written, at the least.
-    pub fn bytes(self, bytes: usize) -> Work {
-        Work { bytes, ..self }
-    }
-
-    pub fn flops(self, flops: usize) -> Work {
-        Work { flops, ..self }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Clock {
-    /// CUDA events around device work alone.
-    Kernel,
-    /// The host's clock around everything, transfers included.
-    Wall,
-    Cpu,
-    /// A Python script's own timer.
-    Peer,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Time {
-    pub median_ms: f64,
-    pub lower_quartile_ms: f64,
-    pub upper_quartile_ms: f64,
-    pub runs: usize,
-    pub cold_l2: bool,
-}
-
-impl Time {
-    fn of(mut times_ms: Vec<f64>, cold_l2: bool) -> Time {
-        times_ms.sort_by(f64::total_cmp);
-        let at = |quarters: usize| {
-            times_ms.get((times_ms.len().saturating_sub(1) * quarters + 2) / 4).copied().unwrap_or(0.0)
-        };
-        Time { median_ms: at(2), lower_quartile_ms: at(1), upper_quartile_ms: at(3), runs: times_ms.len(), cold_l2 }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Row {
-    pub label: String,
-    pub clock: Clock,
-    pub device: String,
-    #[serde(flatten)]
-    pub work: Work,
-    /// The simulator gives counters instead.
-    pub time: Option<Time>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub counters: Option<Counters>,
-    /// The date, for a figure that was not measured now.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub recorded: Option<String>,
-}
-
-/// The JSON that [`Timings::save`] writes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Results {
-    pub format: u32,
-    pub title: String,
-    pub device: String,
-    pub driver: Option<String>,
-    pub peak_gb_per_s: Option<f64>,
-    pub peak_gflops: Option<f64>,
-    pub rows: Vec<Row>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub recorded: Option<String>,
-}
-
-/// The book's recordings, which a learner with no GPU sees beside their own counts.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Recorded {
-    pub card: Option<Card>,
-    pub timings: BTreeMap<String, Results>,
-}
-
-static RECORDED: OnceLock<Option<Recorded>> = OnceLock::new();
-
-impl Recorded {
-    pub(crate) fn get() -> Option<&'static Recorded> {
-        let load =
-            || serde_json::from_slice(&std::fs::read(std::env::var_os(cell::protocol::RECORDED_VARIABLE)?).ok()?).ok();
-        RECORDED.get_or_init(load).as_ref()
-    }
-
-    pub fn install(self) {
-        RECORDED.get_or_init(|| Some(self));
-    }
-
-    /// Keeps the fullest version of each title.
-    pub fn add(&mut self, timings: serde_json::Value, date: &str) {
-        let Ok(results) = serde_json::from_value::<Results>(timings) else { return };
-        if self.timings.get(&results.title).is_none_or(|known| known.rows.len() <= results.rows.len()) {
-            self.timings.insert(results.title.clone(), Results { recorded: Some(date.into()), ..results });
-        }
-    }
-}
 
 /// Measurements to compare. It shows as a table.
 ///
@@ -144,7 +33,7 @@ fn runs_for(one_run_ms: f64, budget_ms: f64) -> usize {
     ((budget_ms / one_run_ms) as usize).clamp(3, 31) | 1
 }
 
-pub fn time_on_device(gpu: &Gpu, bytes: usize, work: &mut dyn FnMut() -> Result<()>) -> Result<Option<Time>> {
+fn time_on_device(gpu: &Gpu, bytes: usize, work: &mut dyn FnMut() -> Result<()>) -> Result<Option<Time>> {
     let Some(card) = gpu.real_card() else { return Ok(None) };
     let evict_bytes = if bytes <= 2 * card.l2_bytes { 2 * card.l2_bytes } else { 0 };
     let estimate = gpu.device_times(1, evict_bytes, work)?[0];
@@ -156,6 +45,11 @@ pub fn time_on_device(gpu: &Gpu, bytes: usize, work: &mut dyn FnMut() -> Result<
     // Clocks rise under load, so the first few runs are thrown away.
     let (warm_up, runs) = (((20.0 / estimate) as usize).min(10), runs_for(estimate, 150.0));
     Ok(Some(Time::of(gpu.device_times(warm_up + runs, evict_bytes, work)?.split_off(warm_up), evict_bytes > 0)))
+}
+
+/// The median time of the device work in `work`, in milliseconds. `None` on the simulator.
+pub fn median_ms(gpu: &Gpu, bytes: usize, work: &mut dyn FnMut() -> Result<()>) -> Result<Option<f64>> {
+    Ok(time_on_device(gpu, bytes, work)?.map(|time| time.median_ms))
 }
 
 fn time_on_host(work: &mut dyn FnMut() -> Result<()>) -> Result<Time> {

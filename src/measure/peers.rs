@@ -3,8 +3,10 @@
 //! A script's last line of output is JSON with `device`, `times_ms` and `value`. It exits with 3,
 //! and says why on stderr, when its library or a GPU is missing.
 
-use super::{Clock, Row, Time, named};
-use crate::{Error, Expected, Result, Timings, Work};
+use super::expected::Expected;
+use super::{Timings, named};
+use crate::report::error::{Error, Result};
+use crate::report::timings::{Clock, Row, Time, Work};
 use std::process::{Command, Stdio};
 
 /// Takes `numpy`, `cupy`, `cupy-reduction`, `torch` or `torch-cpu`, and a size.

@@ -1,9 +1,11 @@
 //! Timings as tables and plots. Every figure says whether it was measured, recorded or counted.
 
-use super::{Clock, Results, Row, Timings};
+use super::Timings;
+use crate::report::error::{Error, Result};
 use crate::report::plot::{self, Heading, Lines, Series};
+use crate::report::timings::{Clock, Results, Row};
+use crate::report::{Picture, Table};
 use crate::report::{Rich, Show, significant};
-use crate::{Error, Picture, Result, Table};
 
 /// What a plot shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -278,3 +280,4 @@ impl Show for Timings {
 }
 
 crate::report::shown!(Timings);
+crate::platform::display::evcxr_display!(Timings);

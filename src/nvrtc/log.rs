@@ -1,22 +1,11 @@
 //! Reads what NVRTC and its assembler print.
 
+use crate::device::code::Resources;
 use crate::report::finding::FindingKind;
 use crate::sim::Suspect;
-use serde::Serialize;
 
 /// The made-up file in which NVRTC compiles the names that we ask for.
 pub const NAME_TABLE: &str = "__nv_name_map";
-
-/// What one thread and one block of a kernel need, according to the compiler.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Resources {
-    pub registers: u32,
-    /// Not counting dynamic shared memory.
-    pub shared_bytes: usize,
-    /// Local arrays and spilled registers.
-    pub local_bytes: usize,
-}
 
 /// The errors and warnings about the learner's code.
 pub fn messages(log: &str) -> String {

@@ -1,22 +1,20 @@
 //! CUDA C++ to cubin or PTX, with each kernel's true signature.
 
 mod headers;
+mod library;
 mod log;
-mod nvrtc;
 mod outline;
 mod shapes;
 mod signature;
 mod tokens;
 
-pub use log::Resources;
-pub(crate) use nvrtc::call;
-pub use signature::{Parameter, Scalar};
-
+use crate::device::code::{Parameter, Resources};
+use crate::report::error::{Error, Result};
+use crate::report::listing::Listing;
 use crate::sim::Hints;
-use crate::{Error, Result};
 use headers::Headers;
 pub use headers::clean;
-use nvrtc::{Built, Nvrtc};
+use library::{Built, Nvrtc};
 use outline::Outline;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -83,6 +81,10 @@ impl Source {
         let (text, mut headers) = (clean(text), Headers::default());
         let outline = outline::outline(&text, &mut |header| headers.admit(header, &text, folder));
         Ok(Source { name: name.into(), text: text.into(), headers: Arc::new(headers), outline: Arc::new(outline) })
+    }
+
+    pub(crate) fn listing(&self) -> Listing {
+        Listing { name: self.name.clone(), text: self.text.clone() }
     }
 
     /// The kernels that it defines. Templates have no arguments here.

@@ -2,8 +2,8 @@
 
 use super::plot::{Area, Drawn, Heading, INK, PALETTE, figure, font};
 use super::{Picture, Rich, escape, significant};
-use crate::Counters;
-use crate::nvrtc::Source;
+use crate::report::listing::Listing;
+use crate::report::profile::Counters;
 use crate::report::profile::{BANKS, SECTOR_BYTES, Sample};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
@@ -134,7 +134,7 @@ pub fn banks(sample: &Sample, line: u32) -> Picture {
     )])
 }
 
-pub fn source(source: &Source, lines: &BTreeMap<u32, Counters>) -> Picture {
+pub fn source(source: &Listing, lines: &BTreeMap<u32, Counters>) -> Picture {
     let ratio = |count: u64, per: u64| if per == 0 { String::new() } else { significant(count as f64 / per as f64) };
     let figures = |c: &Counters| {
         let global =

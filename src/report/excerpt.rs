@@ -1,8 +1,8 @@
 //! Findings, laid out against the learner's source.
 
 use super::{Rich, Show, escape};
-use crate::Finding;
-use crate::nvrtc::Source;
+use crate::report::finding::Finding;
+use crate::report::listing::Listing;
 
 /// What the simulator found wrong with a launch.
 #[derive(Clone)]
@@ -10,11 +10,11 @@ use crate::nvrtc::Source;
 pub struct Report {
     /// Never empty.
     pub findings: Vec<Finding>,
-    source: Source,
+    source: Listing,
 }
 
 impl Report {
-    pub(crate) fn new(source: &Source, findings: Vec<Finding>) -> Option<Report> {
+    pub(crate) fn new(source: &Listing, findings: Vec<Finding>) -> Option<Report> {
         (!findings.is_empty()).then(|| Report { findings, source: source.clone() })
     }
 

@@ -1,17 +1,18 @@
-//! Renders results as text, HTML and SVG, and hands them to whichever front end is running.
+//! Results as data, and their renderings as text, HTML and SVG.
 
 pub mod access;
 pub mod error;
 mod excerpt;
 pub mod finding;
+pub mod listing;
 pub mod plot;
 pub mod profile;
 mod table;
+pub mod timings;
 
 pub use excerpt::Report;
 pub use table::Table;
 
-use crate::cell::{self, Signal};
 use serde::{Deserialize, Serialize};
 
 /// One output, in each form that it has.
@@ -60,38 +61,13 @@ pub trait Show {
     fn outputs(&self) -> Vec<Rich>;
 }
 
-/// Shows a value now. A cell's last expression is shown by itself.
-pub fn show(value: &impl Show) {
-    let outputs = value.outputs();
-    if outputs.iter().all(|rich| cell::send(&Signal::Display(rich.clone()))) {
-        return;
-    }
-    if std::env::var_os("EVCXR_IS_RUNTIME").is_some() {
-        // Stock evcxr keeps one display a cell.
-        let html: String = outputs.iter().map(Rich::to_html).collect();
-        println!(
-            "EVCXR_BEGIN_CONTENT text/html\n{html}\nEVCXR_END_CONTENT\nEVCXR_BEGIN_CONTENT text/plain\n{}\nEVCXR_END_CONTENT",
-            as_text(value)
-        );
-    } else {
-        println!("{}", as_text(value));
-    }
-}
-
 pub fn as_text(value: &impl Show) -> String {
     value.outputs().into_iter().map(|rich| rich.text).collect::<Vec<_>>().join("\n\n")
 }
 
-/// Gives types that implement [`Show`] their `Display`, `Debug` and `evcxr_display`.
+/// Gives types that implement [`Show`] their `Display` and `Debug`.
 macro_rules! shown {
     ($($type:ty),*) => {$(
-        impl $type {
-            #[doc(hidden)]
-            pub fn evcxr_display(&self) {
-                $crate::report::show(self);
-            }
-        }
-
         impl std::fmt::Display for $type {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.write_str(&$crate::report::as_text(self))

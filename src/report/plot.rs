@@ -2,7 +2,7 @@
 //! they are a grey that reads on both white and black.
 
 use super::{Picture, Rich, escape, significant};
-use crate::{Error, Result};
+use crate::report::error::{Error, Result};
 use plotters::coord::Shift;
 use plotters::coord::ranged1d::ValueFormatter;
 use plotters::coord::types::RangedCoordf64;

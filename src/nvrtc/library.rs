@@ -1,7 +1,9 @@
 //! NVRTC, loaded by path. cudarc's loader ties library names to one CUDA version.
 
-use crate::home::{Wheels, libraries_in, system_libraries, toolkits};
-use crate::{Error, Result};
+use crate::platform::home::Wheels;
+use crate::platform::library::{call, library_in, open, system_libraries, toolkits};
+use crate::platform::lock;
+use crate::report::error::{Error, Result};
 use libloading::Library;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
@@ -30,25 +32,12 @@ pub struct Built {
     pub added: Vec<String>,
 }
 
-/// Calls a function of the library by name, giving `Err` with its status unless that is zero.
-macro_rules! call {
-    ($library:expr, $name:expr, $($argument:expr => $type:ty),*) => {
-        // SAFETY: each use spells out the function's C signature, and its pointers outlive the call.
-        match unsafe { $library.get::<unsafe extern "C" fn($($type),*) -> c_int>($name.as_bytes()).map(|function| function($($argument),*)) } {
-            Ok(0) => Ok(()),
-            Ok(status) => Err(format!("{} failed with status {status}", $name)),
-            Err(_) => Err(format!("{} is missing", $name)),
-        }
-    };
-}
-pub(crate) use call;
-
 impl Nvrtc {
     /// The first that can build for this architecture and driver: `WARPBOOK_NVRTC`, ours, then the system's.
     pub fn find(architecture: u32, driver_major: Option<i32>) -> Result<&'static Nvrtc> {
         // A choice stands, since a confined compiler cannot look through the folders again.
         static CHOSEN: Mutex<BTreeMap<(u32, Option<i32>), &'static Nvrtc>> = Mutex::new(BTreeMap::new());
-        match crate::gpu::lock(&CHOSEN).entry((architecture, driver_major)) {
+        match lock(&CHOSEN).entry((architecture, driver_major)) {
             Entry::Occupied(known) => Ok(known.get()),
             Entry::Vacant(slot) => Ok(slot.insert(Nvrtc::search(architecture, driver_major)?)),
         }
@@ -56,7 +45,7 @@ impl Nvrtc {
 
     fn search(architecture: u32, driver_major: Option<i32>) -> Result<&'static Nvrtc> {
         static LOADED: Mutex<Vec<&'static Nvrtc>> = Mutex::new(Vec::new());
-        let mut loaded = crate::gpu::lock(&LOADED);
+        let mut loaded = lock(&LOADED);
         let candidates = match std::env::var_os("WARPBOOK_NVRTC") {
             Some(path) => vec![path.into()],
             None => {
@@ -89,10 +78,8 @@ impl Nvrtc {
 
     fn load(path: &Path) -> Option<Nvrtc> {
         let folder = path.parent()?;
-        // SAFETY: NVIDIA's libraries have no harmful initialisers.
-        let open = |path: &Path| unsafe { Library::new(path) }.ok();
         // NVRTC 13 cannot find this by itself.
-        let builtins = libraries_in(folder, "libnvrtc-builtins.so.").first().and_then(|path| open(path));
+        let builtins = library_in(folder, "nvrtc-builtins").and_then(|path| open(&path));
         let library = open(path)?;
         let (mut version, mut count) = ((0, 0), 0);
         call!(library, "nvrtcVersion", &mut version.0 => *mut c_int, &mut version.1 => *mut c_int).ok()?;

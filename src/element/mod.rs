@@ -1,6 +1,9 @@
 //! The types that a buffer can hold.
 
-use crate::nvrtc::Scalar;
+mod scalar;
+
+pub use scalar::Scalar;
+
 use half::{bf16, f16};
 
 mod sealed {

@@ -1,7 +1,8 @@
-//! Where NVIDIA's libraries are: in `WARPBOOK_HOME`, or installed on the system.
+//! `WARPBOOK_HOME`, and the copies of NVIDIA's libraries that set-up keeps there.
 
+use super::library::library_in;
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// The folder of things that can be rebuilt.
 pub fn home() -> PathBuf {
@@ -45,31 +46,6 @@ impl Wheels {
 
     /// `libNAME.so` in one of the wheels' packages, if it is installed.
     pub(crate) fn library(&self, package: &str, name: &str) -> Option<PathBuf> {
-        libraries_in(&self.folder().join("nvidia").join(package).join("lib"), &format!("lib{name}.so."))
-            .into_iter()
-            .next()
+        library_in(&self.folder().join("nvidia").join(package).join("lib"), name)
     }
-}
-
-pub fn toolkits() -> impl Iterator<Item = PathBuf> {
-    let named = ["CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"].into_iter().filter_map(env::var_os).map(PathBuf::from);
-    named.chain(["/usr/local/cuda".into()]).filter(|folder| folder.is_dir())
-}
-
-/// The files in `folder` whose names start with `prefix`, shortest name first.
-pub fn libraries_in(folder: &Path, prefix: &str) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut found: Vec<_> = entries
-        .filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix))
-        .map(|entry| entry.path())
-        .collect();
-    found.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
-    found
-}
-
-/// Where a system copy of `libNAME.so` may be: in a toolkit, then wherever the loader looks.
-pub fn system_libraries(name: &str) -> Vec<PathBuf> {
-    let prefix = format!("lib{name}.so.");
-    let in_toolkits = toolkits().filter_map(|toolkit| libraries_in(&toolkit.join("lib64"), &prefix).into_iter().next());
-    in_toolkits.chain(["13", "12", "11.2", "11"].map(|version| format!("{prefix}{version}").into())).collect()
 }

@@ -1,7 +1,7 @@
 //! Shows the value that ends a cell. Only our own sessions get this: while the trait exists but is
 //! not imported, stock evcxr takes rustc's advice to import it for an error in the cell.
 
-use crate::cell::{Signal, send};
+use crate::platform::session::{Signal, send};
 use crate::report::Rich;
 use std::io::Write;
 

@@ -1,0 +1,102 @@
+//! What a device allows.
+
+use super::code::Resources;
+use crate::report::{Rich, Show, Table, bytes};
+use crate::sim::limits;
+use serde::{Deserialize, Serialize};
+
+/// The limits that every launch is checked against.
+#[derive(Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Limits {
+    pub warp_size: u32,
+    pub max_threads_per_block: u32,
+    pub max_threads_per_sm: u32,
+    pub max_blocks_per_sm: u32,
+    pub registers_per_block: u32,
+    pub registers_per_sm: u32,
+    pub max_block_dim: [u32; 3],
+    pub max_grid_dim: [u32; 3],
+    pub memory_bytes: usize,
+    pub constant_bytes: usize,
+    pub shared_bytes_per_block: usize,
+    /// For dynamic shared memory.
+    pub shared_bytes_per_block_opt_in: usize,
+    pub shared_bytes_per_sm: usize,
+    /// What the driver takes from the SM for each block.
+    pub reserved_shared_bytes: usize,
+}
+
+pub(super) fn by(sizes: &[u32]) -> String {
+    sizes.iter().map(u32::to_string).collect::<Vec<_>>().join(" x ")
+}
+
+impl Limits {
+    /// Those of compute capability 8.0, but for memory.
+    pub(crate) const SIMULATOR: Limits = Limits {
+        warp_size: 32,
+        max_threads_per_block: 1024,
+        max_threads_per_sm: 2048,
+        max_blocks_per_sm: 32,
+        registers_per_block: 65536,
+        registers_per_sm: 65536,
+        max_block_dim: [1024, 1024, 64],
+        max_grid_dim: [i32::MAX as u32, 65535, 65535],
+        memory_bytes: limits::MEMORY_BYTES,
+        constant_bytes: 64 << 10,
+        shared_bytes_per_block: 48 << 10,
+        shared_bytes_per_block_opt_in: limits::SHARED_BYTES,
+        shared_bytes_per_sm: 164 << 10,
+        reserved_shared_bytes: 1 << 10,
+    };
+
+    /// The share of an SM's warps that such blocks can fill.
+    pub(crate) fn occupancy(&self, resources: Resources, threads: u32, dynamic_shared_bytes: usize) -> f64 {
+        let warps = threads.div_ceil(32).max(1);
+        // Registers go to warps 256 at a time, within each quarter of the SM.
+        let by_registers =
+            self.registers_per_sm / 4 / (resources.registers * 32).next_multiple_of(256).max(1) * 4 / warps;
+        let shared = (resources.shared_bytes + dynamic_shared_bytes + self.reserved_shared_bytes).next_multiple_of(128);
+        let by_shared = (self.shared_bytes_per_sm / shared.max(1)) as u32;
+        let blocks =
+            (self.max_threads_per_sm / 32 / warps).min(self.max_blocks_per_sm).min(by_registers).min(by_shared);
+        f64::from(blocks * warps * 32) / f64::from(self.max_threads_per_sm)
+    }
+
+    pub(super) fn rows(&self) -> [(&'static str, String); 12] {
+        [
+            ("Global memory", bytes(self.memory_bytes)),
+            ("Constant memory", bytes(self.constant_bytes)),
+            (
+                "Shared memory a block",
+                format!(
+                    "{} ({} if dynamic)",
+                    bytes(self.shared_bytes_per_block),
+                    bytes(self.shared_bytes_per_block_opt_in)
+                ),
+            ),
+            ("Shared memory an SM", bytes(self.shared_bytes_per_sm)),
+            ("Registers a block", self.registers_per_block.to_string()),
+            ("Registers an SM", self.registers_per_sm.to_string()),
+            ("Warp size", self.warp_size.to_string()),
+            ("Most threads a block", self.max_threads_per_block.to_string()),
+            ("Most threads an SM", self.max_threads_per_sm.to_string()),
+            ("Most blocks an SM", self.max_blocks_per_sm.to_string()),
+            ("Largest block", by(&self.max_block_dim)),
+            ("Largest grid", by(&self.max_grid_dim)),
+        ]
+    }
+
+    fn table(&self, title: &str) -> Vec<Rich> {
+        Table::of_properties(title, self.rows()).outputs()
+    }
+}
+
+impl Show for Limits {
+    fn outputs(&self) -> Vec<Rich> {
+        self.table(if *self == Limits::SIMULATOR { "Limits of the simulator" } else { "Limits" })
+    }
+}
+
+crate::report::shown!(Limits);
