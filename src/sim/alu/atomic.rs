@@ -1,7 +1,9 @@
-//! What each atomic operation stores.
+//! What each atomic operation stores. This is only the arithmetic, for one lane: the interpreter
+//! reads the old value, and stores the new one before any other lane has a turn.
 
-use super::Opcode;
-use super::round::{Exact, Format, Rounding};
+use super::exact::Exact;
+use super::round::{Format, Rounding};
+use super::{Integer, Opcode, Type};
 
 /// From the old value and the two operands to the new value.
 pub type Update = Box<dyn Fn(u64, u64, u64) -> u64 + Send + Sync>;
@@ -9,29 +11,35 @@ pub type Update = Box<dyn Fn(u64, u64, u64) -> u64 + Send + Sync>;
 /// Also serves `redux`, whose operations are a subset.
 pub fn decode(opcode: &Opcode) -> Option<Update> {
     let ty = opcode.ty()?;
-    let int = ty.integer();
-    let name = opcode.one_of(&["add", "and", "or", "xor", "cas", "exch", "inc", "dec", "min", "max"])?;
     if ty.is_float() {
-        let format = Format::of(ty);
-        let add = move |a, b| format.write(Exact::sum(format.read(a), format.read(b)), Rounding::Nearest);
-        return match name {
-            "add" if ty.name.ends_with("x2") => {
-                Some(Box::new(move |old, b, _| add(old, b) | add(old >> 16, b >> 16) << 16))
-            }
-            "add" => Some(Box::new(move |old, b, _| add(old, b))),
-            _ => None,
-        };
+        return opcode.has("add").then(|| float_sum(ty));
     }
-    Some(match name {
+    opcode.modifiers.iter().find_map(|modifier| integer_update(modifier, ty.integer()))
+}
+
+fn float_sum(ty: Type) -> Update {
+    let format = Format::of(ty);
+    let add = move |a, b| format.write(Exact::sum(format.read(a), format.read(b)), Rounding::Nearest);
+    if ty.is_pair() {
+        Box::new(move |old, b, _| (add(old >> 16, b >> 16) << 16) | add(old, b))
+    } else {
+        Box::new(move |old, b, _| add(old, b))
+    }
+}
+
+fn integer_update(operation: &str, int: Integer) -> Option<Update> {
+    Some(match operation {
         "add" => Box::new(|old, b, _| old.wrapping_add(b)),
         "and" => Box::new(|old, b, _| old & b),
         "or" => Box::new(|old, b, _| old | b),
         "xor" => Box::new(|old, b, _| old ^ b),
         "exch" => Box::new(|_, b, _| b),
         "cas" => Box::new(move |old, expected, new| if int.extend(old) == int.extend(expected) { new } else { old }),
+        // These two count round and round, from 0 to `top`.
         "inc" => Box::new(move |old, top, _| if int.value(old) >= int.value(top) { 0 } else { old.wrapping_add(1) }),
         "dec" => Box::new(move |old, top, _| if old == 0 || int.value(old) > int.value(top) { top } else { old - 1 }),
         "min" => Box::new(move |old, b, _| int.value(old).min(int.value(b)) as u64),
-        _ => Box::new(move |old, b, _| int.value(old).max(int.value(b)) as u64),
+        "max" => Box::new(move |old, b, _| int.value(old).max(int.value(b)) as u64),
+        _ => return None,
     })
 }

@@ -1,46 +1,110 @@
-//! The `cvt` instruction.
+//! The `cvt` instruction. It names two types, the result's and then the input's. Each is an
+//! integer or a float, which makes four kinds of conversion.
 
-use super::float::clamp;
-use super::round::{Exact, Format, Rounding};
-use super::{Alu, Opcode};
+use super::exact::{Clamp, Exact};
+use super::round::{Format, Rounding};
+use super::{Alu, Integer, Opcode, Type};
 
 pub fn decode(opcode: &Opcode) -> Option<Alu> {
-    // The commonest ones, which the host does exactly as the GPU does.
-    match opcode.modifiers[..] {
-        ["rn", "f32", "s32"] => return Some(Alu::wide(|a, _, _| (a as i32 as f32).to_bits().into())),
-        ["rn", "f32", "u32"] => return Some(Alu::wide(|a, _, _| (a as u32 as f32).to_bits().into())),
-        ["rn", "f64", "s32"] => return Some(Alu::wide(|a, _, _| f64::from(a as i32).to_bits())),
-        ["rzi", "s32", "f32"] => return Some(Alu::wide(|a, _, _| f32::from_bits(a as u32) as i32 as u64)),
-        _ => {}
+    if let Some(native) = native(opcode) {
+        return Some(native);
     }
-    let [to, from] = opcode.types().collect::<Vec<_>>()[..] else { return None };
-    if to.name == "tf32" || opcode.one_of(&["pack", "satfinite", "rna"]).is_some() {
+    let types: Vec<Type> = opcode.types().collect();
+    let [to, from] = types[..] else { return None };
+    if to.name == "tf32" || opcode.has_any(&["pack", "satfinite", "rna"]) {
         return None;
     }
-    let (rounding, saturate, relu) = (Rounding::of(opcode), opcode.has("sat"), opcode.has("relu"));
-    let (int_to, int_from, float_to, float_from) = (to.integer(), from.integer(), Format::of(to), Format::of(from));
-    let flush = opcode.has("ftz");
-    let flushed = move |format: Format, raw| if flush && format == Format::Single { format.flush(raw) } else { raw };
-    let read = move |raw| float_from.read(flushed(float_from, raw));
-    let write = move |exact| flushed(float_to, float_to.write(clamp(exact, saturate, relu), rounding));
     Some(match (from.is_float(), to.is_float()) {
-        (false, false) if saturate => Alu::each(move |[a, ..]| int_to.saturate(int_from.value(a))),
-        (false, false) => Alu::wide(move |a, _, _| int_to.extend(int_from.extend(a))),
-        (false, true) => Alu::each(move |[a, ..]| {
-            let value = int_from.value(a);
-            let near = value as f64;
-            write(Exact(near, (value - near as i128) as f64))
-        }),
-        (true, false) => Alu::each(move |[a, ..]| match read(a) {
-            nan if nan.is_nan() && (float_from == Format::Double || int_to.bits == 64) => 1 << (int_to.bits - 1),
-            value => int_to.saturate(rounding.to_integer(value) as i128),
-        }),
-        (true, true) if to.name.ends_with("x2") => {
-            Alu::each(move |[high, low, ..]| write(Exact(read(high), 0.0)) << 16 | write(Exact(read(low), 0.0)))
-        }
-        (true, true) if opcode.one_of(&["rni", "rzi", "rmi", "rpi"]).is_some() => {
-            Alu::each(move |[a, ..]| write(Exact(rounding.to_integer(read(a)), 0.0)))
-        }
-        (true, true) => Alu::each(move |[a, ..]| write(Exact(read(a), 0.0))),
+        (false, false) => integer_to_integer(opcode, from.integer(), to.integer()),
+        (false, true) => integer_to_float(from.integer(), Float::of(opcode, to)),
+        (true, false) => float_to_integer(Float::of(opcode, from), to.integer()),
+        (true, true) if to.is_pair() => floats_to_pair(Float::of(opcode, from), Float::of(opcode, to)),
+        (true, true) => float_to_float(opcode, Float::of(opcode, from), Float::of(opcode, to)),
     })
+}
+
+/// The commonest ones, which the host does exactly as the GPU does.
+fn native(opcode: &Opcode) -> Option<Alu> {
+    Some(match opcode.modifiers[..] {
+        ["rn", "f32", "s32"] => Alu::wide(|a, _, _| (a as i32 as f32).to_bits().into()),
+        ["rn", "f32", "u32"] => Alu::wide(|a, _, _| (a as u32 as f32).to_bits().into()),
+        ["rn", "f64", "s32"] => Alu::wide(|a, _, _| f64::from(a as i32).to_bits()),
+        ["rzi", "s32", "f32"] => Alu::wide(|a, _, _| f32::from_bits(a as u32) as i32 as u64),
+        _ => return None,
+    })
+}
+
+/// A floating-point side of a conversion.
+#[derive(Clone, Copy)]
+struct Float {
+    format: Format,
+    rounding: Rounding,
+    clamp: Clamp,
+    /// `.ftz`, which here applies to `f32` alone.
+    flushes: bool,
+}
+
+impl Float {
+    fn of(opcode: &Opcode, ty: Type) -> Float {
+        let format = Format::of(ty);
+        let flushes = opcode.has("ftz") && format == Format::Single;
+        Float { format, rounding: Rounding::of(opcode), clamp: Clamp::of(opcode), flushes }
+    }
+
+    #[inline]
+    fn flushed(self, raw: u64) -> u64 {
+        if self.flushes { self.format.flush(raw) } else { raw }
+    }
+
+    #[inline]
+    fn read(self, raw: u64) -> f64 {
+        self.format.read(self.flushed(raw))
+    }
+
+    #[inline]
+    fn write(self, exact: Exact) -> u64 {
+        self.flushed(self.format.write(self.clamp.apply(exact), self.rounding))
+    }
+}
+
+fn integer_to_integer(opcode: &Opcode, from: Integer, to: Integer) -> Alu {
+    if opcode.has("sat") {
+        Alu::each(move |[a, ..]| to.saturate(from.value(a)))
+    } else {
+        Alu::wide(move |a, _, _| to.extend(from.extend(a)))
+    }
+}
+
+fn integer_to_float(from: Integer, to: Float) -> Alu {
+    Alu::each(move |[a, ..]| {
+        let value = from.value(a);
+        let nearest = value as f64;
+        to.write(Exact { nearest, lost: (value - nearest as i128) as f64 })
+    })
+}
+
+fn float_to_integer(from: Float, to: Integer) -> Alu {
+    // NaN gives zero, unless either side is 64 bits wide.
+    let nan_sets_top_bit = from.format == Format::Double || to.bits == 64;
+    Alu::each(move |[a, ..]| {
+        let value = from.read(a);
+        if value.is_nan() && nan_sets_top_bit {
+            return 1 << (to.bits - 1);
+        }
+        to.saturate(from.rounding.to_integer(value) as i128)
+    })
+}
+
+fn floats_to_pair(from: Float, to: Float) -> Alu {
+    let convert = move |raw| to.write(Exact::of(from.read(raw)));
+    Alu::each(move |[high, low, ..]| (convert(high) << 16) | convert(low))
+}
+
+fn float_to_float(opcode: &Opcode, from: Float, to: Float) -> Alu {
+    let to_whole_number = opcode.has_any(&["rni", "rzi", "rmi", "rpi"]);
+    if to_whole_number {
+        Alu::each(move |[a, ..]| to.write(Exact::of(to.rounding.to_integer(from.read(a)))))
+    } else {
+        Alu::each(move |[a, ..]| to.write(Exact::of(from.read(a))))
+    }
 }

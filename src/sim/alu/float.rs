@@ -1,36 +1,46 @@
 //! Floating-point instructions, in every width.
+//!
+//! There are two paths. Plain `f32` and `f64` arithmetic is *native*: the host does it exactly as
+//! the GPU does, a warp at a time. Everything else takes the general path, a lane at a time: read
+//! the inputs as `f64`, compute an [`Exact`] result, then clamp and round it. A new instruction
+//! usually needs only a line in [`operation`].
 
-use super::round::{Exact, Format, Rounding};
+use super::exact::{Clamp, Exact};
+use super::round::{Format, Rounding};
 use super::{Alu, Opcode, Type};
+use std::cmp::Ordering;
 
+/// The general path, for one value of each input.
 type Scalar = Box<dyn Fn([u64; 3]) -> u64 + Send + Sync>;
 
 pub fn decode(opcode: &Opcode, ty: Type) -> Option<Alu> {
-    let plain = opcode.modifiers.iter().all(|&modifier| modifier == "rn" || modifier == ty.name);
-    if let Some(native) = plain.then(|| native(opcode.name, ty.name)).flatten() {
+    if let Some(native) = native(opcode, ty) {
         return Some(native);
     }
-    if let ("setp", [name, "f32"]) = (opcode.name, &opcode.modifiers[..]) {
-        let test = comparison(name)?;
-        return Some(Alu::wide(move |a, b, _| {
-            test(f32::from_bits(a as u32).into(), f32::from_bits(b as u32).into()).into()
-        }));
-    }
     let scalar = scalar(opcode, Format::of(ty))?;
-    Some(if ty.name.ends_with("x2") {
-        Alu::each(move |[a, b, c, _]| scalar([a, b, c]) & 0xffff | scalar([a >> 16, b >> 16, c >> 16]) << 16)
-    } else {
-        Alu::each(move |[a, b, c, _]| scalar([a, b, c]))
-    })
+    if !ty.is_pair() {
+        return Some(Alu::each(move |[a, b, c, _]| scalar([a, b, c])));
+    }
+    Some(Alu::each(move |[a, b, c, _]| {
+        let low = scalar([a, b, c]);
+        let high = scalar([a >> 16, b >> 16, c >> 16]);
+        (high << 16) | (low & 0xffff)
+    }))
 }
 
-/// The common cases, which the host does exactly as the GPU does.
-fn native(name: &str, ty: &str) -> Option<Alu> {
-    macro_rules! operations {
+fn native(opcode: &Opcode, ty: Type) -> Option<Alu> {
+    if opcode.name == "setp"
+        && let [comparison, "f32"] = opcode.modifiers[..]
+    {
+        let comparison = Comparison::named(comparison)?;
+        let read = |raw: u64| f64::from(f32::from_bits(raw as u32));
+        return Some(Alu::wide(move |a, b, _| comparison.holds(read(a), read(b)).into()));
+    }
+    macro_rules! arithmetic {
         ($float:ty) => {{
             let read = |raw: u64| <$float>::from_bits(raw as _);
             let write = |value: $float| value.to_bits().into();
-            match name {
+            match opcode.name {
                 "add" => Some(Alu::wide(move |a, b, _| write(read(a) + read(b)))),
                 "sub" => Some(Alu::wide(move |a, b, _| write(read(a) - read(b)))),
                 "mul" => Some(Alu::wide(move |a, b, _| write(read(a) * read(b)))),
@@ -40,64 +50,72 @@ fn native(name: &str, ty: &str) -> Option<Alu> {
             }
         }};
     }
-    match ty {
-        "f32" => operations!(f32),
-        "f64" => operations!(f64),
+    let is_plain = opcode.modifiers.iter().all(|&modifier| modifier == "rn" || modifier == ty.name);
+    match ty.name {
+        "f32" if is_plain => arithmetic!(f32),
+        "f64" if is_plain => arithmetic!(f64),
         _ => None,
     }
 }
 
-fn scalar(opcode: &Opcode, format: Format) -> Option<Scalar> {
-    let (flush, sign) = (opcode.has("ftz"), format.sign_bit());
-    let flushed = move |raw| if flush { format.flush(raw) } else { raw };
-    let read = move |raw| format.read(flushed(raw));
-    match opcode.name {
-        "abs" => return Some(Box::new(move |[a, ..]| flushed(a) & (sign - 1))),
-        "neg" => return Some(Box::new(move |[a, ..]| flushed(a) ^ sign)),
-        "copysign" => return Some(Box::new(move |[from, to, _]| from & sign | to & (sign - 1))),
-        "testp" => {
-            let test = class(opcode.modifiers.first()?)?;
-            return Some(Box::new(move |[a, ..]| test(read(a), format.smallest_normal()).into()));
-        }
-        "setp" | "set" => {
-            let test = comparison(opcode.modifiers.first()?)?;
-            let result = opcode.types().next()?;
-            let yes = match (opcode.name, result.is_float()) {
-                ("setp", _) => 1,
-                (_, true) => Format::of(result).write(Exact(1.0, 0.0), Rounding::Nearest),
-                (_, false) => u64::MAX,
-            };
-            return Some(Box::new(move |[a, b, _]| if test(read(a), read(b)) { yes } else { 0 }));
-        }
-        _ => {}
+/// How an instruction reads and writes its registers.
+#[derive(Clone, Copy)]
+struct Values {
+    format: Format,
+    /// `.ftz`: a subnormal counts as zero.
+    flushes: bool,
+}
+
+impl Values {
+    #[inline]
+    fn flushed(self, raw: u64) -> u64 {
+        if self.flushes { self.format.flush(raw) } else { raw }
     }
-    let operation = arithmetic(opcode)?;
-    let (rounding, saturate, relu) = (Rounding::of(opcode), opcode.has("sat"), opcode.has("relu"));
+
+    #[inline]
+    fn read(self, raw: u64) -> f64 {
+        self.format.read(self.flushed(raw))
+    }
+}
+
+fn scalar(opcode: &Opcode, format: Format) -> Option<Scalar> {
+    let values = Values { format, flushes: opcode.has("ftz") };
+    let sign = format.sign_bit();
+    let magnitude = sign - 1;
+    Some(match opcode.name {
+        "abs" => Box::new(move |[a, ..]| values.flushed(a) & magnitude),
+        "neg" => Box::new(move |[a, ..]| values.flushed(a) ^ sign),
+        "copysign" => Box::new(move |[from, to, _]| (from & sign) | (to & magnitude)),
+        "testp" => classify(opcode, values)?,
+        "setp" | "set" => compare(opcode, values)?,
+        _ => rounded(opcode, values)?,
+    })
+}
+
+fn rounded(opcode: &Opcode, values: Values) -> Option<Scalar> {
+    let operation = operation(opcode)?;
+    let rounding = Rounding::of(opcode);
+    let clamp = Clamp::of(opcode);
     // The double-precision `rcp.approx.ftz` and `rsqrt.approx.ftz` give only the upper word.
-    let keep = if format == Format::Double && flush && opcode.has("approx") { u64::MAX << 32 } else { u64::MAX };
-    let cancels = matches!(opcode.name, "add" | "sub" | "fma" | "mad") && rounding == Rounding::Down;
-    let multiplies = matches!(opcode.name, "fma" | "mad");
+    let upper_word_only = values.format == Format::Double && values.flushes && opcode.has("approx");
+    let kept_bits = if upper_word_only { u64::MAX << 32 } else { u64::MAX };
+    let is_fused = matches!(opcode.name, "fma" | "mad");
+    let sums_downwards = rounding == Rounding::Down && (is_fused || matches!(opcode.name, "add" | "sub"));
     Some(Box::new(move |inputs| {
-        let [a, b, c] = inputs.map(read);
+        let [a, b, c] = inputs.map(|raw| values.read(raw));
         let mut result = operation(a, b, c);
-        if cancels && result.0 == 0.0 && result.1 == 0.0 {
+        if sums_downwards && result.nearest == 0.0 && result.lost == 0.0 {
             // Rounding down, an exact zero is negative unless every term is a positive zero.
-            result.0 = -if multiplies { operation(-a, b, -c) } else { operation(-a, -b, 0.0) }.0;
+            let opposite = if is_fused { operation(-a, b, -c) } else { operation(-a, -b, 0.0) };
+            result.nearest = -opposite.nearest;
         }
-        flushed(format.write(clamp(result, saturate, relu), rounding)) & keep
+        let raw = values.format.write(clamp.apply(result), rounding);
+        values.flushed(raw) & kept_bits
     }))
 }
 
-pub fn clamp(result: Exact, saturate: bool, relu: bool) -> Exact {
-    match result.0 {
-        value if saturate && value >= 1.0 => Exact(1.0, 0.0),
-        value if (saturate && value.is_nan()) || ((saturate || relu) && value <= 0.0) => Exact(0.0, 0.0),
-        _ => result,
-    }
-}
-
 /// The approximate instructions are computed in full, with a maths library that is the same everywhere.
-fn arithmetic(opcode: &Opcode) -> Option<fn(f64, f64, f64) -> Exact> {
+fn operation(opcode: &Opcode) -> Option<fn(f64, f64, f64) -> Exact> {
     Some(match opcode.name {
         "add" => |a, b, _| Exact::sum(a, b),
         "sub" => |a, b, _| Exact::sum(a, -b),
@@ -106,36 +124,99 @@ fn arithmetic(opcode: &Opcode) -> Option<fn(f64, f64, f64) -> Exact> {
         "div" => |a, b, _| Exact::quotient(a, b),
         "rcp" => |a, _, _| Exact::quotient(1.0, a),
         "sqrt" => |a, _, _| Exact::root(a),
-        "rsqrt" => |a, _, _| Exact(1.0 / a.sqrt(), 0.0),
-        "sin" => |a, _, _| Exact(libm::sin(a), 0.0),
-        "cos" => |a, _, _| Exact(libm::cos(a), 0.0),
-        "tanh" => |a, _, _| Exact(libm::tanh(a), 0.0),
-        "lg2" => |a, _, _| Exact(libm::log2(a), 0.0),
-        "ex2" => |a, _, _| Exact(libm::exp2(a), 0.0),
+        "rsqrt" => |a, _, _| Exact::of(1.0 / a.sqrt()),
+        "sin" => |a, _, _| Exact::of(libm::sin(a)),
+        "cos" => |a, _, _| Exact::of(libm::cos(a)),
+        "tanh" => |a, _, _| Exact::of(libm::tanh(a)),
+        "lg2" => |a, _, _| Exact::of(libm::log2(a)),
+        "ex2" => |a, _, _| Exact::of(libm::exp2(a)),
         "min" | "max" if opcode.has("xorsign") => return None,
-        "min" if opcode.has("NaN") => |a, b, _| Exact(libm::fminimum(a, b), 0.0),
-        "max" if opcode.has("NaN") => |a, b, _| Exact(libm::fmaximum(a, b), 0.0),
-        "min" => |a, b, _| Exact(if b.is_nan() || (!a.is_nan() && a.total_cmp(&b).is_le()) { a } else { b }, 0.0),
-        "max" => |a, b, _| Exact(if b.is_nan() || (!a.is_nan() && a.total_cmp(&b).is_ge()) { a } else { b }, 0.0),
+        "min" if opcode.has("NaN") => |a, b, _| Exact::of(libm::fminimum(a, b)),
+        "max" if opcode.has("NaN") => |a, b, _| Exact::of(libm::fmaximum(a, b)),
+        "min" => |a, b, _| Exact::of(extreme(a, b, Ordering::Less)),
+        "max" => |a, b, _| Exact::of(extreme(a, b, Ordering::Greater)),
         _ => return None,
     })
 }
 
-fn comparison(name: &str) -> Option<impl Fn(f64, f64) -> bool + use<>> {
-    // One bit each for less, equal, greater and unordered.
-    let ordered = |name| ["", "lt", "eq", "le", "gt", "ne", "ge", "num", "nan"].iter().position(|&known| known == name);
-    let accepted = ordered(name).or_else(|| Some(ordered(name.strip_suffix('u')?)? | 8))?;
-    Some(move |a: f64, b: f64| accepted >> a.partial_cmp(&b).map_or(3, |order| order as i32 + 1) & 1 == 1)
+/// The lesser or the greater. Any number is chosen over NaN, and -0 is less than +0.
+#[inline]
+fn extreme(a: f64, b: f64, wanted: Ordering) -> f64 {
+    if b.is_nan() {
+        a
+    } else if a.is_nan() || b.total_cmp(&a) == wanted {
+        b
+    } else {
+        a
+    }
 }
 
-fn class(name: &str) -> Option<fn(f64, f64) -> bool> {
-    Some(match name {
+/// `setp` gives a predicate. `set` gives 1.0 as a float, or all ones as an integer.
+fn compare(opcode: &Opcode, values: Values) -> Option<Scalar> {
+    let comparison = Comparison::named(opcode.modifiers.first()?)?;
+    let result_type = opcode.types().next()?;
+    let when_true = if opcode.name == "setp" {
+        1
+    } else if result_type.is_float() {
+        Format::of(result_type).write(Exact::of(1.0), Rounding::Nearest)
+    } else {
+        u64::MAX
+    };
+    Some(Box::new(move |[a, b, _]| if comparison.holds(values.read(a), values.read(b)) { when_true } else { 0 }))
+}
+
+/// Two floats compare in one of four ways. This has a bit for each way that it accepts.
+#[derive(Clone, Copy)]
+struct Comparison {
+    accepted: usize,
+}
+
+const LESS: usize = 1;
+const EQUAL: usize = 2;
+const GREATER: usize = 4;
+/// One of the two is NaN.
+const UNORDERED: usize = 8;
+
+impl Comparison {
+    fn named(name: &str) -> Option<Comparison> {
+        let mut accepted = match name.strip_suffix('u').unwrap_or(name) {
+            "lt" => LESS,
+            "le" => LESS | EQUAL,
+            "eq" => EQUAL,
+            "ne" => LESS | GREATER,
+            "ge" => GREATER | EQUAL,
+            "gt" => GREATER,
+            "num" => LESS | EQUAL | GREATER,
+            "nan" => UNORDERED,
+            _ => return None,
+        };
+        if name.ends_with('u') {
+            accepted |= UNORDERED;
+        }
+        Some(Comparison { accepted })
+    }
+
+    #[inline]
+    fn holds(self, a: f64, b: f64) -> bool {
+        // The number of the outcome's bit. Less, equal and greater are -1, 0 and 1 in Rust.
+        let bit = match a.partial_cmp(&b) {
+            Some(order) => order as i32 + 1,
+            None => 3,
+        };
+        (self.accepted >> bit) & 1 == 1
+    }
+}
+
+/// `testp`
+fn classify(opcode: &Opcode, values: Values) -> Option<Scalar> {
+    let is_in_class: fn(f64, Format) -> bool = match *opcode.modifiers.first()? {
         "finite" => |a, _| a.is_finite(),
         "infinite" => |a, _| a.is_infinite(),
         "number" => |a, _| !a.is_nan(),
         "notanumber" => |a, _| a.is_nan(),
-        "normal" => |a, smallest| a == 0.0 || (a.is_finite() && a.abs() >= smallest),
-        "subnormal" => |a, smallest| a != 0.0 && a.abs() < smallest,
+        "normal" => |a, format| a == 0.0 || (a.is_finite() && a.abs() >= format.smallest_normal()),
+        "subnormal" => |a, format| a != 0.0 && a.abs() < format.smallest_normal(),
         _ => return None,
-    })
+    };
+    Some(Box::new(move |[a, ..]| is_in_class(values.read(a), values.format).into()))
 }

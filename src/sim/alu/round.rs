@@ -1,6 +1,7 @@
-//! Floating-point formats and rounding modes. Work is done in `f64`, keeping the sign of what
-//! was rounded away, which is enough to round in any direction.
+//! Floating-point formats, and rounding to them. The host can round only to the nearest value.
+//! For any other mode, we find the two neighbours of the true result and choose between them.
 
+use super::exact::Exact;
 use super::{Opcode, Type};
 use half::{bf16, f16};
 
@@ -32,47 +33,10 @@ impl Rounding {
     }
 }
 
-/// The nearest `f64` to a result, and a number with the sign of the true result minus it.
-#[derive(Clone, Copy)]
-pub struct Exact(pub f64, pub f64);
-
-impl Exact {
-    pub fn sum(a: f64, b: f64) -> Exact {
-        let sum = a + b;
-        let b_part = sum - a;
-        Exact(sum, (a - (sum - b_part)) + (b - b_part)).or_overflow([a, b, 0.0])
-    }
-
-    pub fn product(a: f64, b: f64) -> Exact {
-        let lost = if a * b == 0.0 && a != 0.0 && b != 0.0 { a.signum() * b.signum() } else { a.mul_add(b, -(a * b)) };
-        Exact(a * b, lost).or_overflow([a, b, 0.0])
-    }
-
-    /// Boldo and Muller's error of a fused multiply-add.
-    pub fn fused(a: f64, b: f64, c: f64) -> Exact {
-        let (result, product) = (a.mul_add(b, c), a * b);
-        let low = Exact::sum(c, a.mul_add(b, -product));
-        let high = Exact::sum(product, low.0);
-        Exact(result, ((high.0 - result) + high.1) + low.1).or_overflow([a, b, c])
-    }
-
-    pub fn quotient(a: f64, b: f64) -> Exact {
-        let lost = (-(a / b)).mul_add(b, a) * b.signum();
-        if b == 0.0 { Exact(a / b, 0.0) } else { Exact(a / b, lost).or_overflow([a, b, 0.0]) }
-    }
-
-    pub fn root(a: f64) -> Exact {
-        Exact(a.sqrt(), (-a.sqrt()).mul_add(a.sqrt(), a))
-    }
-
-    fn or_overflow(self, inputs: [f64; 3]) -> Exact {
-        if self.0.is_infinite() && inputs.iter().all(|input| input.is_finite()) { Exact(self.0, -self.0) } else { self }
-    }
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
     Half,
+    /// `bf16`
     Brain,
     Single,
     Double,
@@ -118,38 +82,53 @@ impl Format {
         if self.read(raw).abs() < self.smallest_normal() { raw & self.sign_bit() } else { raw }
     }
 
-    pub fn write(self, Exact(value, lost): Exact, rounding: Rounding) -> u64 {
-        if value.is_nan() {
-            return if self == Format::Double { value.to_bits() } else { self.sign_bit() - 1 };
+    pub fn write(self, exact: Exact, rounding: Rounding) -> u64 {
+        if exact.nearest.is_nan() {
+            return if self == Format::Double { exact.nearest.to_bits() } else { self.sign_bit() - 1 };
         }
-        let near = match self {
+        let near = self.nearest_bits(exact.nearest);
+        let negative = near & self.sign_bit() != 0;
+        let sign = if negative { -1.0 } else { 1.0 };
+        // Work on magnitudes, where neighbouring floats are neighbouring integers.
+        let near_value = self.read(near);
+        let past_near = sign * exact.minus(near_value);
+        let smaller = if past_near > 0.0 && near_value.is_finite() {
+            near
+        } else if past_near < 0.0 && near_value != 0.0 {
+            near - 1
+        } else {
+            return near;
+        };
+        let larger = smaller + 1;
+        match rounding {
+            Rounding::Zero => smaller,
+            Rounding::Down if negative => larger,
+            Rounding::Down => smaller,
+            Rounding::Up if negative => smaller,
+            Rounding::Up => larger,
+            Rounding::Nearest if self == Format::Double || self.read(larger).is_infinite() => near,
+            // Rounding twice can go wrong at a tie, so decide from the exact midpoint.
+            Rounding::Nearest => {
+                let middle = (self.read(smaller) + self.read(larger)) / 2.0;
+                let past_middle = sign * exact.minus(middle);
+                if past_middle > 0.0 {
+                    larger
+                } else if past_middle < 0.0 || smaller.is_multiple_of(2) {
+                    smaller
+                } else {
+                    larger
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn nearest_bits(self, value: f64) -> u64 {
+        match self {
             Format::Half => f16::from_f64(value).to_bits().into(),
             Format::Brain => bf16::from_f64(value).to_bits().into(),
             Format::Single => (value as f32).to_bits().into(),
             Format::Double => value.to_bits(),
-        };
-        // Work on magnitudes, where neighbouring floats are neighbouring integers.
-        let negative = near & self.sign_bit() != 0;
-        let sign = if negative { -1.0 } else { 1.0 };
-        let excess = |raw: u64| sign * if value == self.read(raw) { lost } else { value - self.read(raw) };
-        let (below, above) = match excess(near) {
-            short if short > 0.0 && self.read(near).is_finite() => (near, near + 1),
-            long if long < 0.0 && self.read(near) != 0.0 => (near - 1, near),
-            _ => return near,
-        };
-        match (rounding, negative) {
-            (Rounding::Zero, _) | (Rounding::Down, false) | (Rounding::Up, true) => below,
-            (Rounding::Down | Rounding::Up, _) => above,
-            (Rounding::Nearest, _) if self == Format::Double || self.read(above).is_infinite() => near,
-            // Rounding twice can go wrong at a tie, so decide from the exact midpoint.
-            (Rounding::Nearest, _) => {
-                let middle = (self.read(below) + self.read(above)) / 2.0;
-                match sign * if value == middle { lost } else { value - middle } {
-                    past if past > 0.0 => above,
-                    past if past < 0.0 || below & 1 == 0 => below,
-                    _ => above,
-                }
-            }
         }
     }
 }

@@ -6,15 +6,11 @@ use half::f16;
 
 fn run(opcode: &str) -> impl Fn(u64, u64, u64) -> u64 + use<> {
     let alu = Alu::decode(&Opcode::new(opcode)).unwrap_or_else(|| panic!("{opcode} is not supported"));
-    move |a, b, c| {
-        let mut out = [0; 32];
-        alu.apply(&mut out, [&[a; 32], &[b; 32], &[c; 32], &[0; 32]], 1);
-        out[0]
-    }
+    move |a, b, c| alu.apply_to_one([a, b, c, 0])
 }
 
-fn pairs<T: Copy>(values: &[T]) -> impl Iterator<Item = (T, T)> {
-    values.iter().flat_map(|&a| values.iter().map(move |&b| (a, b)))
+fn pairs<T: Copy>(values: &[T]) -> impl Iterator<Item = [T; 2]> {
+    values.iter().flat_map(|&a| values.iter().map(move |&b| [a, b]))
 }
 
 /// Values around each power of two, whose upper bits are junk to a narrower type.
@@ -64,14 +60,16 @@ fn integer_arithmetic_agrees_in_every_width() {
             ];
             for (name, reference) in references {
                 let ours = run(&format!("{name}.{}", $name));
-                for (a, b) in pairs(&integers()) {
+                for [a, b] in pairs(&integers()) {
                     assert_eq!(ours(a, b, 0) as $type, reference(a as $type, b as $type), "{name}.{} {a:#x} {b:#x}", $name);
                 }
             }
-            let (left, right) = (run(concat!("shl.", $name)), run(concat!("shr.", $name)));
-            for (a, by) in pairs(&integers()) {
-                let wanted = ((a as $type).unbounded_shl(by as u32), (a as $type).unbounded_shr(by as u32));
-                assert_eq!((left(a, by, 0) as $type, right(a, by, 0) as $type), wanted, "{} {a:#x} {by:#x}", $name);
+            let left = run(concat!("shl.", $name));
+            let right = run(concat!("shr.", $name));
+            for [a, by] in pairs(&integers()) {
+                let narrow = a as $type;
+                assert_eq!(left(a, by, 0) as $type, narrow.unbounded_shl(by as u32), "shl.{} {a:#x} {by:#x}", $name);
+                assert_eq!(right(a, by, 0) as $type, narrow.unbounded_shr(by as u32), "shr.{} {a:#x} {by:#x}", $name);
             }
         })*};
     }
@@ -92,8 +90,9 @@ fn float_arithmetic_agrees_when_rounded_to_nearest() {
     let flush = |value: f32| if value.is_subnormal() { 0f32.copysign(value) } else { value };
     for (name, reference) in references {
         // `.ftz` takes the general path, and the plain form the quick one.
-        let (plain, flushing) = (run(&format!("{name}.rn.f32")), run(&format!("{name}.rn.ftz.f32")));
-        for (a, b) in pairs(&floats()) {
+        let plain = run(&format!("{name}.rn.f32"));
+        let flushing = run(&format!("{name}.rn.ftz.f32"));
+        for [a, b] in pairs(&floats()) {
             assert_same(plain(bits(a), bits(b), bits(a)), reference(a, b), (name, a, b));
             assert_same(flushing(bits(a), bits(b), bits(a)), flush(reference(flush(a), flush(b))), (name, a, b));
         }
@@ -103,8 +102,9 @@ fn float_arithmetic_agrees_when_rounded_to_nearest() {
 #[test]
 fn directed_rounding_gives_the_neighbours_of_the_exact_product() {
     let [down, up, zero] = ["rm", "rp", "rz"].map(|mode| run(&format!("mul.{mode}.f32")));
-    for (a, b) in pairs(&floats()) {
-        let (exact, near) = (f64::from(a) * f64::from(b), a * b);
+    for [a, b] in pairs(&floats()) {
+        let exact = f64::from(a) * f64::from(b);
+        let near = a * b;
         let below = if f64::from(near) > exact { near.next_down() } else { near };
         let above = if f64::from(near) < exact { near.next_up() } else { near };
         assert_same(down(bits(a), bits(b), 0), below, (a, b));

@@ -1,4 +1,8 @@
 //! PTX as written: syntax only, with no meaning given to any instruction.
+//!
+//! `lex` cuts the text into tokens, and `parse` builds the tree below from them. Every instruction
+//! has the same form (a guard, an opcode and operands), so a new instruction needs no change here.
+//! `debug` reads the names and shapes of the source's variables.
 
 pub mod debug;
 mod lex;
@@ -10,24 +14,50 @@ pub use parse::parse;
 pub struct Module<'a> {
     pub functions: Vec<Function<'a>>,
     pub variables: Vec<Variable<'a>>,
-    pub files: Vec<(u32, &'a str)>,
+    pub files: Vec<SourceFile<'a>>,
     /// Compiled with `-G`.
     pub debug: bool,
     pub sections: debug::Sections<'a>,
 }
 
+/// A `.file` directive, which gives a path the number that a [`Position`] uses.
+#[derive(Debug)]
+pub struct SourceFile<'a> {
+    pub number: u32,
+    pub path: &'a str,
+}
+
 #[derive(Debug)]
 pub struct Function<'a> {
     pub name: &'a str,
-    pub returns: Vec<Variable<'a>>,
-    pub params: Vec<Variable<'a>>,
+    pub results: Vec<Variable<'a>>,
+    pub parameters: Vec<Variable<'a>>,
     pub body: Vec<Statement<'a>>,
+}
+
+impl<'a> Function<'a> {
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction<'a>> {
+        self.body.iter().filter_map(|statement| match statement {
+            Statement::Instruction(instruction) => Some(instruction),
+            _ => None,
+        })
+    }
+}
+
+/// Where a variable lives. PTX calls this its state space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Space {
+    Register,
+    Parameter,
+    Local,
+    Shared,
+    Global,
+    Constant,
 }
 
 #[derive(Clone, Debug)]
 pub struct Variable<'a> {
-    /// The state space with its dot, such as `.shared`.
-    pub space: &'a str,
+    pub space: Space,
     pub name: &'a str,
     pub element_bytes: usize,
     /// Zero for `extern __shared__`.
@@ -38,22 +68,40 @@ pub struct Variable<'a> {
     pub init: Vec<Operand<'a>>,
 }
 
-/// File, line and column.
-pub type Position = (u32, u32, u32);
+/// A place in the C++ source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub file: u32,
+    pub line: u32,
+    pub column: u32,
+}
+
+/// A `.loc` directive: where the instructions after it came from.
+#[derive(Clone, Copy, Debug)]
+pub struct Location {
+    pub at: Position,
+    /// The call, if this is the body of an inlined function.
+    pub inlined_at: Option<Position>,
+}
 
 #[derive(Debug)]
 pub enum Statement<'a> {
-    Open,
-    Close,
+    OpenBrace,
+    CloseBrace,
     Declare(Variable<'a>),
     Label(&'a str),
-    Targets(&'a str, Vec<Operand<'a>>),
-    Location { at: Position, inlined_at: Option<Position> },
+    /// The labels that a `brx` chooses from.
+    JumpTable {
+        name: &'a str,
+        labels: Vec<Operand<'a>>,
+    },
+    Location(Location),
     Instruction(Instruction<'a>),
 }
 
 #[derive(Debug)]
 pub struct Instruction<'a> {
+    /// `@p` or `@!p`.
     pub guard: Option<Operand<'a>>,
     pub opcode: &'a str,
     pub operands: Vec<Operand<'a>>,
@@ -61,8 +109,9 @@ pub struct Instruction<'a> {
 
 #[derive(Clone, Debug)]
 pub enum Operand<'a> {
-    /// A register, variable, label or function, plus a byte offset.
-    Name(&'a str, i64),
+    /// A register, variable, label or function, plus an offset in bytes.
+    Name { name: &'a str, offset: i64 },
+    /// `!p`
     Not(&'a str),
     /// An integer, or the bits of a `0f` literal.
     Bits(u64),
@@ -71,7 +120,17 @@ pub enum Operand<'a> {
     /// `[a]`, `{a, b}`, `(a, b)` or `a|b`.
     List(Vec<Operand<'a>>),
     /// `0xff00(symbol)` in an initialiser: one byte of an address.
-    Masked(u64, Box<Operand<'a>>),
+    Masked { mask: u64, address: Box<Operand<'a>> },
+}
+
+impl<'a> Operand<'a> {
+    /// The elements of a list, or else the operand alone.
+    pub fn parts(&self) -> &[Operand<'a>] {
+        match self {
+            Operand::List(parts) => parts,
+            single => std::slice::from_ref(single),
+        }
+    }
 }
 
 /// The size of a type such as `f32`, `b8` or `f16x2`.
