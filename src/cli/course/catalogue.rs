@@ -78,14 +78,20 @@ impl Exercise {
 pub struct Catalogue(pub Vec<Exercise>);
 
 impl Catalogue {
-    /// The built-in exercises, then those in `WARPBOOK_EXERCISES`. One with the same name takes the other's place.
-    pub fn load() -> Result<Catalogue> {
+    /// The exercises that come with warpbook, whatever `WARPBOOK_EXERCISES` says.
+    pub fn built_in() -> Result<Catalogue> {
         let mut catalogue = Catalogue(Vec::new());
         catalogue.add(Path::new(""), &|path| {
             embedded::text(&embedded::EXERCISES, path)
                 .map(files::clean)
                 .with_context(|| format!("{} is missing", path.display()))
         })?;
+        Ok(catalogue)
+    }
+
+    /// The built-in exercises, then those in `WARPBOOK_EXERCISES`. One with the same name takes the other's place.
+    pub fn load() -> Result<Catalogue> {
+        let mut catalogue = Catalogue::built_in()?;
         if let Some(folder) = files::folder_in("WARPBOOK_EXERCISES") {
             catalogue.add(&folder, &|path| files::read_text(path, files::MAX_SOURCE_BYTES))?;
         }
