@@ -1,16 +1,25 @@
 //! Judges a Rust answer: builds it with the exercise's check.rs, and runs the two.
+//!
+//! rustc's errors are sorted by the file that they point at. Only those in the answer are the
+//! learner's own, and only when nothing of ours has failed too.
 
 use super::Verdict;
 use crate::cli::course::Exercise;
-use crate::cli::host::process;
+use crate::cli::host::process::{self, Finished};
 use crate::cli::host::scratch::Scratch;
 use crate::cli::setup::Cache;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use std::path::Path;
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
+use warpbook::internal::{CheckOutcome, DeviceChoice};
 
-const MOST_SECONDS: u64 = 60;
+const MOST_RUN_SECONDS: u64 = 60;
+const MOST_BUILD_SECONDS: u64 = 300;
 
+const ANSWER: &str = "answer.rs";
+const CHECK: &str = "check.rs";
 /// The answer is at the crate's root, so that its functions need no `pub`.
 const MAIN: &str = r#"#![no_main]
 use warpbook::prelude::*;
@@ -20,80 +29,134 @@ mod warpbook_check {
     use warpbook::prelude::*;
     include!("check.rs");
     #[unsafe(no_mangle)]
-    extern "C" fn main() -> i32 { warpbook::internal::run_check(check, "verdict") }
+    extern "C" fn main() -> i32 {
+        let _ = std::fs::write("started", "");
+        warpbook::internal::run_check(check, "verdict")
+    }
 }"#;
 
-/// `device` is `sim` or `gpu`.
-pub fn judge(exercise: &Exercise, source: &str, cache: &Cache, device: &str, cancel: &AtomicBool) -> Result<Verdict> {
-    let scratch = Scratch::new()?;
-    for (name, text) in [("main.rs", MAIN), ("answer.rs", source), ("check.rs", &exercise.judge)] {
-        std::fs::write(scratch.path().join(name), text)?;
-    }
-    let built = cache.built(&cache.target);
-    let mut rustc = Command::new(cache.toolchain.tool("rustc"));
-    rustc.current_dir(scratch.path()).args([
-        "main.rs",
-        "--edition=2024",
-        "-Awarnings",
-        "-Cprefer-dynamic",
-        "-Cstrip=debuginfo",
-        "--color=never",
-    ]);
-    rustc
-        .arg("-L")
-        .arg(&built)
-        .arg("-L")
-        .arg(cache.target.join("debug/deps"))
-        .arg(format!("--extern=warpbook={}", built.join("libwarpbook.so").display()));
-    let compiled = process::run_limited(&mut rustc, b"", 5 * MOST_SECONDS, cancel)?;
-    if !compiled.status.success() {
-        let errors: Vec<_> = compiled
-            .stderr
-            .split("\n\n")
-            .filter(|error| error.starts_with("error") && !error.starts_with("error: aborting"))
-            // What follows these is about the library's source.
-            .map(|error| {
-                ["\nnote: required", "\nhelp: the following other types"]
-                    .iter()
-                    .fold(error, |error, tail| error.split(tail).next().unwrap_or(error))
-            })
-            .collect();
-        let within = |file: &str| {
-            errors
-                .iter()
-                .copied()
-                .filter(|error| error.lines().nth(1).is_some_and(|place| place.contains(file)))
-                .collect::<Vec<_>>()
-                .join("\n\n")
-        };
-        return Ok(match (within("--> answer.rs"), within("--> check.rs")) {
-            (theirs, _) if !theirs.is_empty() => {
-                Verdict::fail("compile-error", "The answer does not compile.").with_detail(theirs)
-            }
-            (_, ours) if !ours.is_empty() => Verdict::fail(
-                "signature",
-                "The check cannot call your function. Keep the starter's name, parameters and return type.",
-            )
-            .with_detail(ours),
-            _ => bail!("rustc failed: {}", process::last_lines(&compiled.stderr)),
-        });
-    }
-    let mut run = Command::new(scratch.path().join("main"));
-    run.current_dir(scratch.path())
-        .env("LD_LIBRARY_PATH", cache.library_path(&cache.target)?)
-        .env("WARPBOOK_DEVICE", device);
-    let done = process::run_limited(&mut run, b"", MOST_SECONDS, cancel).context("the answer did not finish")?;
-    let written = std::fs::read(scratch.path().join("verdict"))
-        .ok()
-        .and_then(|json| serde_json::from_slice::<Result<String, (Option<String>, String)>>(&json).ok());
-    let verdict = match written {
-        Some(Ok(name)) => {
-            return Ok(Verdict::pass(format!("The results and the order of the calls are right on {name}.")));
+pub struct Answer<'a> {
+    pub exercise: &'a Exercise,
+    pub source: &'a str,
+    pub cache: &'a Cache,
+    pub cancel: &'a AtomicBool,
+}
+
+impl Answer<'_> {
+    pub fn judge(&self, device: DeviceChoice) -> Result<Verdict> {
+        let scratch = Scratch::new()?;
+        let compiled = self.build(self.source, scratch.path())?;
+        if compiled.status.success() {
+            self.run(device, scratch.path())
+        } else {
+            self.explain(&compiled, scratch.path())
         }
-        Some(Err((Some(code), message))) => Verdict::fail(&code, message),
-        Some(Err((None, message))) => bail!(message),
-        None => Verdict::fail("panic", format!("The answer ended the check early ({}).", done.status))
-            .with_detail(process::last_lines(&done.stderr)),
-    };
-    Ok(verdict.with_printed(&done.stdout))
+    }
+
+    fn build(&self, source: &str, folder: &Path) -> Result<Finished> {
+        std::fs::write(folder.join("main.rs"), MAIN)?;
+        std::fs::write(folder.join(ANSWER), source)?;
+        std::fs::write(folder.join(CHECK), &self.exercise.judge)?;
+        let mut rustc = Command::new(self.cache.place.toolchain.tool("rustc"));
+        rustc.current_dir(folder).args(["main.rs", "--edition=2024", "-Awarnings", "--error-format=json"]);
+        rustc.args(["-Cprefer-dynamic", "-Cstrip=debuginfo"]).args(self.cache.rustc_arguments());
+        process::run_limited(&mut rustc, b"", MOST_BUILD_SECONDS, self.cancel)
+    }
+
+    /// Whose fault it is that the answer did not build.
+    fn explain(&self, compiled: &Finished, folder: &Path) -> Result<Verdict> {
+        let errors = Errors::read(&compiled.stderr);
+        // A library that cannot be loaded shows as errors in every file, and so in the solution's too.
+        if !errors.elsewhere.is_empty() {
+            let solution = self.build(&self.exercise.solution, folder)?;
+            ensure!(
+                solution.status.success(),
+                "the exercise's own solution does not build here, so your answer was not judged. {}. rustc says:\n{}",
+                self.cache.how_to_rebuild(),
+                Errors::read(&solution.stderr).first().unwrap_or(&process::last_lines(&solution.stderr))
+            );
+        }
+        if !errors.in_answer.is_empty() {
+            let verdict = Verdict::fail("compile-error", "The answer does not compile.");
+            return Ok(verdict.with_detail(errors.in_answer.join("\n\n")));
+        }
+        if !errors.in_check.is_empty() {
+            let advice = "The check cannot call your function. Keep the starter's name, parameters and return type.";
+            return Ok(Verdict::fail("signature", advice).with_detail(errors.in_check.join("\n\n")));
+        }
+        bail!("rustc failed: {}", errors.first().unwrap_or(&process::last_lines(&compiled.stderr)))
+    }
+
+    fn run(&self, device: DeviceChoice, folder: &Path) -> Result<Verdict> {
+        let mut program = Command::new(folder.join("main"));
+        program.current_dir(folder).env("WARPBOOK_DEVICE", device.name());
+        program.env("LD_LIBRARY_PATH", self.cache.library_path(&self.cache.place.target())?);
+        let done = process::run_limited(&mut program, b"", MOST_RUN_SECONDS, self.cancel);
+        let done = done.context("the answer did not finish")?;
+        ensure!(
+            folder.join("started").exists(),
+            "the check could not start, so your answer was not judged: {}\n{}",
+            process::last_lines(&done.stderr),
+            self.cache.how_to_rebuild()
+        );
+        let written = std::fs::read(folder.join("verdict")).ok().and_then(|json| serde_json::from_slice(&json).ok());
+        let verdict = match written {
+            Some(CheckOutcome::Passed { device }) => {
+                return Ok(Verdict::pass(format!("The results and the order of the calls are right on {device}.")));
+            }
+            Some(CheckOutcome::Failed { diagnosis, message }) => Verdict::fail(&diagnosis, message),
+            Some(CheckOutcome::Broken { message }) => bail!(message),
+            None => Verdict::fail("panic", format!("The answer ended the check early ({}).", done.status))
+                .with_detail(process::last_lines(&done.stderr)),
+        };
+        Ok(verdict.with_printed(&done.stdout))
+    }
+}
+
+/// rustc's errors, as it renders them.
+#[derive(Default)]
+struct Errors {
+    in_answer: Vec<String>,
+    in_check: Vec<String>,
+    /// In main.rs or the library.
+    elsewhere: Vec<String>,
+    /// In no file, such as the linker's.
+    unplaced: Vec<String>,
+}
+
+impl Errors {
+    fn read(messages: &str) -> Errors {
+        let mut errors = Errors::default();
+        let diagnostics = messages.lines().filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
+        for error in diagnostics.filter(|diagnostic| diagnostic.level == DiagnosticLevel::Error) {
+            let list = match error.spans.iter().find(|span| span.is_primary).map(file_of) {
+                Some(ANSWER) => &mut errors.in_answer,
+                Some(CHECK) => &mut errors.in_check,
+                Some(_) => &mut errors.elsewhere,
+                None => &mut errors.unplaced,
+            };
+            list.push(without_library_notes(error.rendered.as_ref().unwrap_or(&error.message)).into());
+        }
+        errors
+    }
+
+    /// The one nearest to the cause.
+    fn first(&self) -> Option<&String> {
+        self.elsewhere.iter().chain(&self.in_check).chain(&self.in_answer).chain(&self.unplaced).next()
+    }
+}
+
+/// An error inside a macro such as `println!` belongs to the file that uses the macro.
+fn file_of(span: &DiagnosticSpan) -> &str {
+    match &span.expansion {
+        Some(expansion) if ![ANSWER, CHECK].contains(&span.file_name.as_str()) => file_of(&expansion.span),
+        _ => &span.file_name,
+    }
+}
+
+/// What follows these words is about the library's source.
+fn without_library_notes(rendered: &str) -> &str {
+    let tails = ["\nnote: required", "\nhelp: the following other types"];
+    let end = tails.iter().filter_map(|tail| rendered.find(tail)).min();
+    rendered[..end.unwrap_or(rendered.len())].trim_end()
 }

@@ -3,6 +3,7 @@
 
 mod bench;
 mod book;
+mod bundle;
 mod class;
 mod devices;
 mod doctor;
@@ -13,26 +14,29 @@ mod notebooks;
 mod run;
 mod set_up;
 
-use crate::cli::host::device::{self, Device};
 use crate::cli::host::process::Role;
-use crate::cli::host::status::status_of;
-use crate::cli::host::{machine, streams};
+use crate::cli::host::{machine, status, streams};
 use crate::cli::{checker, jupyter, serve, session, setup};
 use anyhow::Result;
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand};
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use warpbook::internal::DeviceChoice;
 
 /// A hands-on GPU course. With no command, it serves the live book.
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
 struct Arguments {
     /// Where kernels run [default: auto]
-    #[arg(long, global = true, env = "WARPBOOK_DEVICE", value_parser = device::parse)]
-    device: Option<Device>,
+    #[arg(long, global = true, env = "WARPBOOK_DEVICE", value_parser = device)]
+    device: Option<DeviceChoice>,
     #[command(subcommand)]
     command: Option<Command>,
+}
+
+fn device(text: &str) -> Result<DeviceChoice, &'static str> {
+    DeviceChoice::parse(text).ok_or("it must be auto, gpu or sim")
 }
 
 #[derive(Subcommand)]
@@ -68,7 +72,7 @@ enum Command {
     /// Check this machine, and say how to fix what is wrong
     Doctor(doctor::Arguments),
     /// Pack everything for machines with no network and no Rust
-    Bundle(setup::bundle::Arguments),
+    Bundle(bundle::Arguments),
     /// The preprocessor, for stock mdBook
     #[command(hide = true)]
     Preprocess { supports: Vec<String> },
@@ -85,34 +89,34 @@ pub fn main() -> ExitCode {
         evcxr::runtime_hook();
     }
     let arguments = Arguments::parse();
-    if let Some(device) = arguments.device.and_then(|device| device.to_possible_value()) {
+    if let Some(device) = arguments.device {
         // SAFETY: no other thread has started.
-        unsafe { std::env::set_var("WARPBOOK_DEVICE", device.get_name()) };
+        unsafe { std::env::set_var(DeviceChoice::VARIABLE, device.name()) };
     }
     // For a class server behind https. It fails only if there is a provider already.
+    #[expect(deprecated, reason = "the other provider adds a minute to every learner's first build")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     machine::keep_to_our_share();
     setup::bundle::adopt_home();
-    ExitCode::from(dispatch(arguments.command).unwrap_or_else(|error| {
-        let text = format!("{error:#}");
-        let _ = writeln!(std::io::stderr(), "{}{text}", if text.starts_with("error") { "" } else { "error: " });
-        status_of(&error)
+    let command = arguments.command.unwrap_or_else(|| Command::Serve(serve::Arguments::parse_from(["serve"])));
+    if command.is_often_piped() {
+        streams::end_with_reader();
+    }
+    ExitCode::from(dispatch(command).unwrap_or_else(|error| {
+        let _ = writeln!(std::io::stderr(), "{}", status::describe(&error));
+        status::status_of(&error)
     }))
 }
 
-fn dispatch(command: Option<Command>) -> Result<u8> {
-    let command = command.unwrap_or_else(|| Command::Serve(serve::Arguments::parse_from(["serve"])));
-    if matches!(
-        command,
-        Command::Launch(_)
-            | Command::Devices(_)
-            | Command::Monitor(_)
-            | Command::Doctor(_)
-            | Command::Exercise(_)
-            | Command::Job(_)
-    ) {
-        streams::end_with_reader();
+impl Command {
+    /// The rest have sockets or children, and must outlive a closed pipe.
+    fn is_often_piped(&self) -> bool {
+        use Command::*;
+        matches!(self, Launch(_) | Devices(_) | Monitor(_) | Doctor(_) | Exercise(_) | Job(_))
     }
+}
+
+fn dispatch(command: Command) -> Result<u8> {
     match command {
         Command::Run(arguments) => return run::command(arguments),
         Command::Book(arguments) => return book::command(arguments),
@@ -128,16 +132,22 @@ fn dispatch(command: Option<Command>) -> Result<u8> {
         Command::Monitor(arguments) => devices::watch(arguments),
         Command::Bench(arguments) => bench::command(arguments),
         Command::Setup(arguments) => set_up::command(arguments),
-        Command::Bundle(arguments) => setup::bundle::command(arguments),
+        Command::Bundle(arguments) => bundle::command(arguments),
         Command::Preprocess { supports } if supports.is_empty() => book::preprocess(),
         Command::Preprocess { supports } => return Ok(u8::from(supports != ["supports", "html"])),
         Command::Kernel { connection_file } => jupyter::serve(&connection_file),
-        Command::Internal { role: Role::Worker } => session::work(),
-        Command::Internal { role: Role::Runner } => session::run_cells(),
-        Command::Internal { role: Role::Compile } => session::compile_cuda(),
-        Command::Internal { role: Role::Judge } => checker::judge::serve(),
-        Command::Internal { role: Role::Time } => checker::timing::serve(),
-        Command::Internal { role: Role::Send } => crate::cli::class::outbox::send_in_background(),
+        Command::Internal { role } => play(role),
     }?;
     Ok(0)
+}
+
+fn play(role: Role) -> Result<()> {
+    match role {
+        Role::Worker => session::work(),
+        Role::Runner => session::run_cells(),
+        Role::Compile => session::compile_cuda(),
+        Role::Judge => checker::judge::serve(),
+        Role::Time => checker::timing::serve(),
+        Role::Send => crate::cli::class::outbox::send_in_background(),
+    }
 }

@@ -17,7 +17,7 @@ pub struct Desk {
 impl Desk {
     /// Set `interrupt` to stop a cell, and clear it before the next.
     pub fn new(recordings: &Recordings, interrupt: Arc<AtomicBool>) -> Result<Desk> {
-        let session = Session::new(recordings, interrupt.clone(), prepare)?;
+        let session = Session::new(&recordings.for_library(), interrupt.clone(), prepare)?;
         Ok(Desk { session, interrupt })
     }
 

@@ -1,16 +1,19 @@
 //! One check of one answer. The terminal, the book and Jupyter all come here.
+//!
+//! The simulator decides. A GPU, when there is one, then runs the answer at full size and times it.
 
-use super::{prepare, submit};
+use super::prepare::prepare;
+use super::submit;
 use crate::cli::checker::judge::Question;
 use crate::cli::checker::{Verdict, rust};
 use crate::cli::class::{Timing, outbox};
 use crate::cli::course::Exercise;
-use crate::cli::host::device::Device;
 use crate::cli::host::process::Role;
 use crate::cli::host::{Workspace, files, process};
 use crate::cli::setup::Setup;
 use anyhow::{Context, Result, ensure};
 use std::sync::atomic::AtomicBool;
+use warpbook::internal::DeviceChoice;
 
 const SEED: u64 = 1;
 const MOST_SECONDS: u64 = 120;
@@ -33,11 +36,16 @@ impl Check<'_> {
         )
     }
 
+    fn judge_rust(&self, device: DeviceChoice) -> Result<Verdict> {
+        let cache = &prepare(self.setup)?;
+        rust::Answer { exercise: self.exercise, source: self.source, cache, cancel: self.cancel }.judge(device)
+    }
+
     /// An error is never the answer's fault: it is a gap in the simulator, a limit, or a broken machine.
     pub fn on_simulator(&self, seed: u64, confined: bool) -> Result<Verdict> {
         ensure!(self.source.len() as u64 <= files::MAX_SOURCE_BYTES, "the answer is over the limit of 1 MiB");
         if !self.exercise.is_kernel() {
-            return rust::judge(self.exercise, self.source, &prepare(self.setup)?, "sim", self.cancel);
+            return self.judge_rust(DeviceChoice::Sim);
         }
         self.setup.nvrtc()?;
         self.ask(Role::Judge, seed, confined).context("the answer could not be judged")
@@ -45,7 +53,7 @@ impl Check<'_> {
 
     pub fn on_gpu(&self) -> Result<Verdict> {
         if !self.exercise.is_kernel() {
-            return rust::judge(self.exercise, self.source, &prepare(self.setup)?, "gpu", self.cancel);
+            return self.judge_rust(DeviceChoice::Gpu);
         }
         self.setup.nvidia()?;
         self.ask(Role::Time, SEED, false)
@@ -64,7 +72,7 @@ impl Check<'_> {
                     Verdict { summary: format!("{}\n{}", verdict.summary, timed.summary).trim_end().into(), ..timed }
             }
             Ok(wrong) => verdict = wrong,
-            Err(why) if Device::chosen() == Device::Gpu => return Err(why),
+            Err(why) if DeviceChoice::from_environment()? == DeviceChoice::Gpu => return Err(why),
             // A busy GPU or a full queue does not make the answer wrong.
             Err(why) => verdict.notes.push(format!("It was not run on a GPU: {why:#}")),
         }
@@ -90,7 +98,8 @@ impl Check<'_> {
     pub fn attempt(&self, workspace: &Workspace, submit: bool) -> Result<Verdict> {
         let mut verdict = self.verdict(submit)?;
         let kept = workspace.update(self.exercise, |entry| {
-            (entry.checks, entry.solved) = (entry.checks + 1, entry.solved || verdict.passed())
+            entry.checks += 1;
+            entry.solved |= verdict.passed();
         });
         verdict.notes.extend(kept.err().map(|why| format!("Your progress was not saved: {why:#}")));
         verdict.notes.extend(outbox::report(workspace, self.for_the_class(&verdict)));

@@ -83,7 +83,8 @@ impl Address {
 
 /// It has no quotes or shell syntax, so it is the same in bash, zsh and PowerShell.
 pub fn tunnel(socket: SocketAddr, host: &str, login_host: &str) -> String {
-    let (user, port) = (machine::user_name(), socket.port());
+    let user = machine::user_name();
+    let port = socket.port();
     if socket.ip().is_loopback() && host != login_host {
         format!("ssh -N -L {port}:{socket} -J {user}@{login_host} {user}@{host}")
     } else {
@@ -94,7 +95,8 @@ pub fn tunnel(socket: SocketAddr, host: &str, login_host: &str) -> String {
 /// Ends when the user presses Ctrl-C, or the scheduler or the terminal ends us.
 pub async fn told_to_stop() -> Result<()> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
     Ok(())
 }

@@ -24,10 +24,10 @@ pub fn text(folder: &'static Dir, path: impl AsRef<Path>) -> Option<&'static str
 }
 
 pub fn unpack(files: impl IntoIterator<Item = &'static File<'static>>, into: &Path) -> Result<()> {
-    files.into_iter().try_for_each(|file| {
+    for file in files {
         let path = into.join(file.path());
-        let written =
-            path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&path, file.contents()));
-        written.with_context(|| format!("cannot write {}", path.display()))
-    })
+        let written = super::files::create_parent(&path).and_then(|()| std::fs::write(&path, file.contents()));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(())
 }

@@ -1,4 +1,7 @@
 //! Reading and writing people's files.
+//!
+//! Text is read as people really save it, and within a limit. A file is written whole and then
+//! renamed, so that a reader never sees half of one.
 
 use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
@@ -37,20 +40,29 @@ pub fn require_format(format: u64, newest: u64, what: impl std::fmt::Display) ->
 
 /// Readers see the old contents or the new, even if the disk fills up or the machine stops.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    write_with_mode(path, contents.as_ref(), 0o666, true)
+    write_with_mode(path, contents.as_ref(), 0o666, IfThere::Replace)
 }
 
 /// Leaves a file that is already there alone.
 pub fn write_new(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    if path.exists() { Ok(()) } else { write_with_mode(path, contents.as_ref(), 0o666, false) }
+    if path.exists() { Ok(()) } else { write_with_mode(path, contents.as_ref(), 0o666, IfThere::Keep) }
 }
 
 /// For tokens: only the owner can read it.
 pub fn write_secret(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    write_with_mode(path, contents.as_ref(), 0o600, true)
+    write_with_mode(path, contents.as_ref(), 0o600, IfThere::Replace)
 }
 
-fn write_with_mode(path: &Path, contents: &[u8], mode: u32, replace: bool) -> Result<()> {
+enum IfThere {
+    Replace,
+    Keep,
+}
+
+pub fn create_parent(path: &Path) -> std::io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}
+
+fn write_with_mode(path: &Path, contents: &[u8], mode: u32, if_there: IfThere) -> Result<()> {
     let write = || -> std::io::Result<()> {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
@@ -58,7 +70,11 @@ fn write_with_mode(path: &Path, contents: &[u8], mode: u32, replace: bool) -> Re
         let mut file = tempfile::Builder::new().permissions(fs::Permissions::from_mode(mode)).tempfile_in(folder)?;
         file.write_all(contents)?;
         file.as_file().sync_data()?;
-        match if replace { file.persist(path) } else { file.persist_noclobber(path) } {
+        let renamed = match if_there {
+            IfThere::Replace => file.persist(path),
+            IfThere::Keep => file.persist_noclobber(path),
+        };
+        match renamed {
             Err(refused) if refused.error.kind() != ErrorKind::AlreadyExists => Err(refused.error),
             _ => Ok(()),
         }
@@ -68,7 +84,7 @@ fn write_with_mode(path: &Path, contents: &[u8], mode: u32, replace: bool) -> Re
 
 /// Waits for the lock, which lasts until the file is dropped or the process ends.
 pub fn lock(path: &Path, on_wait: impl FnOnce()) -> Result<File> {
-    let open = || path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(path));
+    let open = || create_parent(path).and_then(|()| File::create(path));
     let file = open().with_context(|| format!("cannot write {}", path.display()))?;
     // Some cluster file systems have no locks. Writes are still atomic there.
     if let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
@@ -115,7 +131,8 @@ pub fn copy_tree(from: &Path, to: &Path, link_from_bytes: u64, skip: impl Fn(&st
     let entries = walkdir::WalkDir::new(from).follow_links(true).into_iter();
     for entry in entries.filter_entry(|entry| entry.depth() == 0 || !skip(&entry.file_name().to_string_lossy())) {
         let entry = entry?;
-        let (target, metadata) = (to.join(entry.path().strip_prefix(from)?), entry.metadata()?);
+        let target = to.join(entry.path().strip_prefix(from)?);
+        let metadata = entry.metadata()?;
         let copy = || {
             fs::copy(entry.path(), &target)?;
             // The original may be read-only.

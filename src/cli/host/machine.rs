@@ -43,13 +43,18 @@ pub fn is_limit(variable: &str) -> bool {
 
 /// For this process and all that it starts. Call it before there are other threads.
 pub fn keep_to_our_share() {
-    let cpus = cpus().to_string();
-    let threads = THREAD_LIMITS.map(|name| (name, cpus.as_str()));
-    for (name, value) in threads.into_iter().chain(job_has_no_gpu().then_some((VISIBLE_GPUS, ""))) {
+    let set_unless_set = |name: &str, value: &str| {
         if env::var_os(name).is_none() {
             // SAFETY: no other thread has started.
             unsafe { env::set_var(name, value) };
         }
+    };
+    let cpus = cpus().to_string();
+    for name in THREAD_LIMITS {
+        set_unless_set(name, &cpus);
+    }
+    if job_has_no_gpu() {
+        set_unless_set(VISIBLE_GPUS, "");
     }
 }
 
@@ -60,7 +65,7 @@ pub fn with_threads<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<
 }
 
 pub fn host_name() -> String {
-    std::fs::read_to_string("/proc/sys/kernel/hostname").map_or("HOST".into(), |name| name.trim().into())
+    rustix::system::uname().nodename().to_string_lossy().into()
 }
 
 pub fn user_name() -> String {

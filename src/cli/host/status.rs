@@ -8,3 +8,12 @@ pub const FAILED: u8 = 2;
 pub fn status_of(error: &anyhow::Error) -> u8 {
     if error.downcast_ref().is_some_and(warpbook::Error::is_mistake) { WRONG } else { FAILED }
 }
+
+/// The last words of a command that failed.
+pub fn describe(error: &anyhow::Error) -> String {
+    match error.downcast_ref() {
+        // A report has its own headlines.
+        Some(warpbook::Error::Fault(_)) if error.chain().len() == 1 => error.to_string(),
+        _ => format!("error: {error:#}"),
+    }
+}

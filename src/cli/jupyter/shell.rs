@@ -75,13 +75,16 @@ impl Shell {
             Content::CompleteRequest(asked) => Some(self.complete(&asked.code, asked.cursor_pos)),
             Content::InspectRequest(asked) => {
                 let found = self.desk.session.inspect(&asked.code, byte_offset(&asked.code, asked.cursor_pos));
-                let data =
-                    found.as_ref().map_or(json!({}), |[text, html]| json!({"text/plain": text, "text/html": html}));
+                let data = found.as_ref().map_or(
+                    json!({}),
+                    |session::Documentation { text, html }| json!({"text/plain": text, "text/html": html}),
+                );
                 Some(json!({"status": "ok", "found": found.is_some(), "data": data, "metadata": {}}))
             }
             Content::IsCompleteRequest(asked) => Some(match session::completeness(&asked.code) {
-                "incomplete" => json!({"status": "incomplete", "indent": "    "}),
-                status => json!({"status": status}),
+                session::Completeness::Incomplete => json!({"status": "incomplete", "indent": "    "}),
+                session::Completeness::Complete => json!({"status": "complete"}),
+                session::Completeness::Invalid => json!({"status": "invalid"}),
             }),
             Content::KernelInfoRequest(_) => Some(kernel_info()),
             Content::CommInfoRequest(_) => Some(json!({"status": "ok", "comms": {}})),

@@ -19,11 +19,16 @@ pub fn run(text: &str, kernels: &Path, interrupt: &AtomicBool, sink: Sink) -> Re
         std::fs::write(kernels.join(format!("{name}.cu")), text)
             .with_context(|| format!("cannot keep the kernel {name}"))?;
     }
-    let none = names.is_empty().then(|| {
-        "This cell defines no kernel. A kernel starts with __global__ void, and sees only its own cell.".into()
-    });
-    let notices = [Some(warnings).filter(|text| !text.is_empty()), source.host_code_note(), none];
-    notices.into_iter().flatten().for_each(|notice| sink(Output::Notice(notice)));
+    if !warnings.is_empty() {
+        sink(Output::Notice(warnings));
+    }
+    if let Some(note) = source.host_code_note() {
+        sink(Output::Notice(note));
+    }
+    if names.is_empty() {
+        let note = "This cell defines no kernel. A kernel starts with __global__ void, and sees only its own cell.";
+        sink(Output::Notice(note.into()));
+    }
     Ok(Outcome::default())
 }
 

@@ -1,14 +1,13 @@
 //! The front end's hold on a worker process.
 
 use super::Sink;
-use super::worker::{BUILD, Reply, Request, Start};
-use crate::cli::host::scratch::Scratch;
-use crate::cli::host::{files, process};
+use super::messages::{Folders, Reply, Request, Start};
+use crate::cli::host::process::{self, Role};
 use crate::cli::setup::Cache;
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -16,8 +15,6 @@ use std::time::{Duration, Instant};
 
 /// The worker has this long to honour an interrupt, before it is killed.
 const PATIENCE: Duration = Duration::from_millis(1600);
-/// Smaller files of the cache are copied, since cargo may rewrite them.
-const LINK_FROM_BYTES: u64 = 32 << 10;
 
 pub struct Worker {
     child: Child,
@@ -28,16 +25,12 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(cache: &Cache, scratch: &Path) -> Result<Worker> {
-        let build = scratch.join(BUILD);
-        let _ = std::fs::remove_dir_all(&build);
-        files::copy_tree(&cache.target, &build.join("target"), LINK_FROM_BYTES, |_| false)?;
-        Worker::spawn(cache, scratch)
-    }
-
-    fn spawn(cache: &Cache, scratch: &Path) -> Result<Worker> {
-        let log = scratch.join("worker.log");
-        let mut command = process::ourselves(process::Role::Worker)?;
+    pub fn start(cache: &Cache, folders: Folders) -> Result<Worker> {
+        // An earlier worker of this session may have left one.
+        let _ = std::fs::remove_dir_all(folders.build());
+        cache.copy_build(&folders.target())?;
+        let log = folders.worker_log();
+        let mut command = process::ourselves(Role::Worker)?;
         // Not tied to us: it cleans up when its stdin closes.
         let mut child = command
             .process_group(0)
@@ -45,16 +38,15 @@ impl Worker {
             .stdout(Stdio::piped())
             .stderr(std::fs::File::create(&log)?)
             .spawn()?;
-        let (Some(requests), Some(stdout)) = (child.stdin.take(), child.stdout.take()) else {
-            bail!("the worker has no pipes")
-        };
+        let requests = child.stdin.take().context("the worker has no stdin")?;
+        let stdout = child.stdout.take().context("the worker has no stdout")?;
         let (sender, replies) = mpsc::sync_channel(16);
         let lines = BufReader::new(stdout).lines().map_while(Result::ok);
         std::thread::Builder::new().spawn(move || {
             lines.filter_map(|line| serde_json::from_str(&line).ok()).try_for_each(|reply| sender.send(reply).ok())
         })?;
         let mut worker = Worker { child, requests, replies, log, ready: false };
-        worker.send(&Start { cache: cache.clone(), scratch: scratch.into() })?;
+        worker.send(&Start { cache: cache.clone(), folders })?;
         Ok(worker)
     }
 
@@ -111,32 +103,4 @@ impl Drop for Worker {
     fn drop(&mut self) {
         let _ = process::kill_group(&mut self.child);
     }
-}
-
-/// Fills `cache.target` by starting a real session, so that later ones find just what they need.
-pub fn prebuild(cache: &Cache, seed: Option<&Path>, progress: &dyn Fn(&str)) -> Result<()> {
-    let scratch = Scratch::new()?;
-    let target = scratch.path().join(BUILD).join("target");
-    if let Some(seed) = seed {
-        files::copy_tree(seed, &target, LINK_FROM_BYTES, |name| name.contains("warpbook"))?;
-    }
-    let mut worker = Worker::spawn(cache, scratch.path())?;
-    let mut last_report = Instant::now();
-    worker.wait_until_ready(|| {
-        if last_report.elapsed().as_secs() >= 15 {
-            last_report = Instant::now();
-            let entries = std::fs::read_dir(cache.built(&target)).into_iter().flatten().flatten();
-            let built =
-                entries.filter(|entry| entry.path().extension().is_some_and(|extension| extension == "rlib")).count();
-            progress(&format!("building the library for cells: {built} crates done"));
-        }
-        false
-    })?;
-    progress("preparing error messages for cells");
-    // evcxr explains a variable that it cannot keep with `cargo check`, which has a build of its own.
-    worker.ask(&Request::Execute("let closure = || ();".into()), &process::NEVER, &mut drop)?;
-    drop(worker);
-    let is_a_cell =
-        |name: &str| name == "incremental" || ["libcode_", "libctx", "ctx"].iter().any(|start| name.starts_with(start));
-    files::copy_tree(&target, &cache.target, u64::MAX, is_a_cell)
 }

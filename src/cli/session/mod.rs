@@ -1,11 +1,17 @@
 //! One cell in, a stream of outputs out. Only this module knows evcxr.
 //!
 //! Three processes take part. The front end holds a [`Session`]. Its *worker* holds evcxr, and so
-//! starts cargo. evcxr's *runner* loads each cell and holds the variables and the GPU.
+//! starts cargo. The worker's *runner* loads each cell, and holds the variables and the GPU.
 
+mod compile_error;
 mod cuda;
 mod errors;
+mod evcxr_setup;
+mod evcxr_text;
 mod handle;
+mod interrupt;
+mod marks;
+mod messages;
 mod outcome;
 mod runner;
 mod stream;
@@ -13,20 +19,22 @@ mod syntax;
 mod worker;
 
 pub use cuda::serve as compile_cuda;
-pub use handle::prebuild;
+pub use messages::{Completions, Documentation};
 pub use outcome::Outcome;
 pub use runner::serve as run_cells;
-pub use syntax::completeness;
-pub use worker::{Completions, serve as work};
+pub use syntax::{Completeness, completeness};
+pub use worker::serve as work;
 
-use crate::cli::course::{Output, Recordings};
+use crate::cli::course::Output;
+use crate::cli::host::process;
 use crate::cli::host::scratch::Scratch;
 use crate::cli::setup::{Cache, Setup};
 use anyhow::{Result, bail};
 use handle::Worker;
+use messages::{Folders, Reply, Request};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use worker::{Reply, Request};
+use warpbook::internal::Recorded;
 
 pub type Sink<'a> = &'a mut dyn FnMut(Output);
 
@@ -52,17 +60,31 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(recordings: &Recordings, interrupt: Arc<AtomicBool>, prepare: Prepare) -> Result<Session> {
+    pub fn new(recorded: &Recorded, interrupt: Arc<AtomicBool>, prepare: Prepare) -> Result<Session> {
         let scratch = Scratch::new()?;
-        std::fs::write(scratch.path().join(worker::RECORDED), serde_json::to_vec(&recordings.for_library())?)?;
-        std::fs::create_dir(scratch.path().join(worker::KERNELS))?;
-        Ok(Session { worker: None, scratch, prepare, interrupt, history: Vec::new(), variables: Vec::new() })
+        let session = Session { worker: None, scratch, prepare, interrupt, history: Vec::new(), variables: Vec::new() };
+        std::fs::write(session.folders().recorded(), serde_json::to_vec(recorded)?)?;
+        std::fs::create_dir(session.folders().kernels())?;
+        Ok(session)
+    }
+
+    /// A session on a library that set-up is still testing.
+    pub fn on(cache: &Cache) -> Result<Session> {
+        let mut session = Session::new(&Recorded::default(), Arc::default(), |_| bail!("the worker has stopped"))?;
+        session.worker = Some(Worker::start(cache, session.folders())?);
+        Ok(session)
+    }
+
+    fn folders(&self) -> Folders {
+        Folders { scratch: self.scratch.path().into() }
     }
 
     /// Starts evcxr ahead of the first cell, unless that would mean setting up first.
     pub fn warm_up(&mut self) {
-        if let (None, Some(cache)) = (&self.worker, Cache::if_ready()) {
-            self.worker = Worker::start(&cache, self.scratch.path()).ok();
+        if self.worker.is_none()
+            && let Some(cache) = Cache::if_ready()
+        {
+            self.worker = Worker::start(&cache, self.folders()).ok();
         }
     }
 
@@ -81,7 +103,7 @@ impl Session {
         if code.starts_with('}') {
             return Outcome::failed("error: this `}` closes nothing");
         }
-        if code.lines().any(is_magic) {
+        if code.lines().any(syntax::is_magic) {
             return Outcome::failed(
                 "error: `%%cuda` and `%%exercise` take two % signs, and must be a cell's first line",
             );
@@ -91,9 +113,8 @@ impl Session {
     }
 
     pub fn run_cuda(&mut self, source: &str, sink: Sink) -> Outcome {
-        let kernels = self.scratch.path().join(worker::KERNELS);
         let outcome = with_setup(sink, |setup| setup.nvrtc())
-            .and_then(|()| cuda::run(source, &kernels, &self.interrupt, sink))
+            .and_then(|()| cuda::run(source, &self.folders().kernels(), &self.interrupt, sink))
             .unwrap_or_else(failed);
         self.remember(Code::Cuda(source.into()), outcome)
     }
@@ -105,21 +126,15 @@ impl Session {
         outcome
     }
 
-    fn run_again(&mut self, code: &Code) -> Outcome {
-        match code {
-            Code::Rust(source) => self.run_rust(source, &mut drop),
-            Code::Cuda(source) => self.run_cuda(source, &mut drop),
-        }
-    }
-
+    /// Starts one if there is none, and waits until it is ready.
     fn worker(&mut self, sink: Sink) -> Result<&mut Worker> {
         let mut worker = match self.worker.take() {
             Some(worker) => worker,
-            None => Worker::start(&with_setup(sink, self.prepare)?, self.scratch.path())?,
+            None => Worker::start(&with_setup(sink, self.prepare)?, self.folders())?,
         };
-        let ready = worker.wait_until_ready(|| self.interrupt.load(Ordering::Relaxed))?;
+        let is_ready = worker.wait_until_ready(|| self.interrupt.load(Ordering::Relaxed))?;
         let worker = self.worker.insert(worker);
-        if ready { Ok(worker) } else { Err(warpbook::Error::Interrupted.into()) }
+        if is_ready { Ok(worker) } else { Err(warpbook::Error::Interrupted.into()) }
     }
 
     fn execute(&mut self, source: &str, sink: Sink) -> Result<Outcome> {
@@ -154,52 +169,49 @@ impl Session {
     fn replay(&mut self, sink: Sink) -> Outcome {
         self.stop_worker();
         let history = std::mem::take(&mut self.history);
-        let failure = history.iter().find_map(|cell| Some((cell, self.run_again(cell).failure?)));
-        let outcome = match failure {
-            Some((Code::Rust(source) | Code::Cuda(source), why)) => {
-                Outcome::failed(format!("The replay stopped at this cell:\n{}\n\n{}", source, why.text))
-            }
-            None => {
-                sink(Output::Notice(format!(
-                    "Replayed {} cells. The variables are: {}.",
-                    history.len(),
-                    self.variables.join(", ")
-                )));
-                Outcome::default()
-            }
-        };
+        let outcome = self.run_again(&history, sink);
         self.history = history;
         outcome
     }
 
-    /// `cursor` and the reply's offsets are in bytes.
-    pub fn complete(&mut self, code: &str, cursor: usize) -> Option<Completions> {
-        let Reply::Completions(found) =
-            self.query(Request::Complete(syntax::without_commands(code, cursor), cursor))?
-        else {
-            return None;
-        };
-        found
+    fn run_again(&mut self, cells: &[Code], sink: Sink) -> Outcome {
+        for code in cells {
+            let outcome = match code {
+                Code::Rust(source) => self.run_rust(source, &mut drop),
+                Code::Cuda(source) => self.run_cuda(source, &mut drop),
+            };
+            if let Some(why) = outcome.failure {
+                let (Code::Rust(source) | Code::Cuda(source)) = code;
+                return Outcome::failed(format!("The replay stopped at this cell:\n{source}\n\n{}", why.text));
+            }
+        }
+        let variables = self.variables.join(", ");
+        sink(Output::Notice(format!("Replayed {} cells. The variables are: {variables}.", cells.len())));
+        Outcome::default()
     }
 
-    /// The documentation of the name at a byte offset, as text and as HTML.
-    pub fn inspect(&mut self, code: &str, cursor: usize) -> Option<[String; 2]> {
-        let Reply::Documentation(found) = self.query(Request::Inspect(syntax::name_at(code, cursor)?))? else {
-            return None;
-        };
-        found
+    /// `cursor` and the reply's offsets are in bytes.
+    pub fn complete(&mut self, code: &str, cursor: usize) -> Option<Completions> {
+        match self.query(Request::Complete { code: syntax::without_commands(code, cursor), cursor })? {
+            Reply::Completions(found) => found,
+            _ => None,
+        }
+    }
+
+    /// For the name at a byte offset.
+    pub fn inspect(&mut self, code: &str, cursor: usize) -> Option<Documentation> {
+        match self.query(Request::Inspect(syntax::name_at(code, cursor)?))? {
+            Reply::Documentation(found) => found,
+            _ => None,
+        }
     }
 
     fn query(&mut self, request: Request) -> Option<Reply> {
         self.warm_up();
         self.worker.as_ref()?;
         // A worker that has died is reported by the next cell.
-        self.worker(&mut drop).ok()?.ask(&request, &crate::cli::host::process::NEVER, &mut drop).ok()
+        self.worker(&mut drop).ok()?.ask(&request, &process::NEVER, &mut drop).ok()
     }
-}
-
-fn is_magic(line: &str) -> bool {
-    ["%cuda", "%%cuda", "%exercise", "%%exercise"].contains(&line.split_whitespace().next().unwrap_or_default())
 }
 
 fn failed(why: anyhow::Error) -> Outcome {

@@ -3,18 +3,29 @@
 //! evcxr reads its control lines from the cells' stdout, a whole line at a time. Here that stream
 //! goes to the worker instead, which picks out the control lines and hands them back for evcxr.
 
-use super::stream::{Answer, BEGIN, END};
-use crate::cli::host::process;
+use super::marks::{Answer, Mark};
+use super::messages::Folders;
+use crate::cli::host::process::{self, Role};
+use crate::cli::host::streams;
 use crate::cli::setup::Cache;
 use anyhow::{Context, Result};
 use libloading::Library;
+use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::process::{Resource, Rlimit, Signal, getpid, kill_process, setrlimit};
+use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 use std::ffi::c_void;
 use std::fs::File;
 use std::io::{BufRead, BufReader, PipeReader, PipeWriter, Write};
-use std::os::fd::{AsFd, AsRawFd, FromRawFd};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+const SETTINGS: &str = "WARPBOOK_RUNNER";
+
+/// Takes the variables so far, and returns them.
+type CellFunction = extern "C" fn(*mut c_void) -> *mut c_void;
+type Hook = extern "C" fn();
 
 /// The worker's ends.
 pub struct Pipes {
@@ -24,85 +35,117 @@ pub struct Pipes {
     pub answers: PipeWriter,
 }
 
+/// evcxr starts the command, and starts it again after a crash.
+pub struct Prepared {
+    pub command: Command,
+    pub pipes: Pipes,
+}
+
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Settings {
-    printed: i32,
-    answers: i32,
+    printed: RawFd,
+    answers: RawFd,
     library: PathBuf,
 }
 
-const SETTINGS: &str = "WARPBOOK_RUNNER";
-
-/// It gets the environment as it is now, before the worker changes it for cargo.
-pub fn command(cache: &Cache, target: &Path) -> Result<(Command, Pipes)> {
-    let ((printed, marks), (their_answers, answers)) = (std::io::pipe()?, std::io::pipe()?);
+/// The runner gets the environment as it is now, before the worker changes it for cargo.
+pub fn prepare(cache: &Cache, folders: &Folders) -> Result<Prepared> {
+    let (printed, marks) = std::io::pipe()?;
+    let (their_answers, answers) = std::io::pipe()?;
+    let their_printed = marks.try_clone()?;
     let settings = Settings {
-        printed: marks.as_raw_fd(),
+        printed: their_printed.as_raw_fd(),
         answers: their_answers.as_raw_fd(),
-        library: cache.built(target).join("libwarpbook.so"),
+        library: cache.shared_object(&folders.target()),
     };
-    let mut command = process::ourselves(process::Role::Runner)?;
+    let mut command = process::ourselves(Role::Runner)?;
     command.env_clear().envs(std::env::vars_os()).current_dir(std::env::current_dir()?);
-    command.env("LD_LIBRARY_PATH", cache.library_path(target)?).env(SETTINGS, serde_json::to_string(&settings)?);
-    // SAFETY: `fcntl` is safe between fork and exec, and both descriptors stay open in the worker.
+    command.env("LD_LIBRARY_PATH", cache.library_path(&folders.target())?);
+    command.env(SETTINGS, serde_json::to_string(&settings)?);
+    // SAFETY: these are two system calls, which are safe between fork and exec.
     unsafe {
         process::tied(&mut command).pre_exec(move || {
-            libc::fcntl(settings.printed, libc::F_SETFD, 0);
-            libc::fcntl(their_answers.as_raw_fd(), libc::F_SETFD, 0);
-            Ok(())
+            fcntl_setfd(&their_printed, FdFlags::empty())?;
+            Ok(fcntl_setfd(&their_answers, FdFlags::empty())?)
         });
     }
-    Ok((command, Pipes { printed, marks, answers }))
+    Ok(Prepared { command, pipes: Pipes { printed, marks, answers } })
+}
+
+struct Runner {
+    orders: BufReader<File>,
+    to_evcxr: File,
+    printed: File,
+    answers: BufReader<File>,
+}
+
+impl Runner {
+    /// Keeps evcxr's stdin and stdout for itself, and gives cells the worker's pipe in their place.
+    fn take_over_streams(settings: &Settings) -> Result<Runner> {
+        let orders = BufReader::new(File::from(std::io::stdin().as_fd().try_clone_to_owned()?));
+        let to_evcxr = File::from(std::io::stdout().as_fd().try_clone_to_owned()?);
+        // SAFETY: the worker passed this descriptor, and nothing else owns it.
+        let printed = unsafe { File::from_raw_fd(settings.printed) };
+        // SAFETY: as above.
+        let answers = BufReader::new(unsafe { File::from_raw_fd(settings.answers) });
+        dup2_stdin(File::open("/dev/null")?)?;
+        dup2_stdout(&printed)?;
+        dup2_stderr(&printed)?;
+        Ok(Runner { orders, to_evcxr, printed, answers })
+    }
+
+    /// An earlier runner may have been killed before it read its own.
+    fn answer(&mut self) -> Result<Answer> {
+        let lines = (&mut self.answers).lines().map_while(Result::ok);
+        let mut answers = lines.filter_map(|line| serde_json::from_str::<Answer>(&line).ok());
+        answers.find(|answer| answer.runner == std::process::id()).context("the worker has gone")
+    }
 }
 
 pub fn serve() -> Result<()> {
     let settings: Settings = serde_json::from_str(&std::env::var(SETTINGS)?)?;
-    let orders = BufReader::new(File::from(std::io::stdin().as_fd().try_clone_to_owned()?));
-    let mut to_evcxr = File::from(std::io::stdout().as_fd().try_clone_to_owned()?);
-    let nothing = File::open("/dev/null")?;
-    // SAFETY: the worker passed the two descriptors, and no other thread has started.
-    let (mut printed, answers) = unsafe {
+    // SAFETY: no other thread has started, and ignoring a signal runs no code.
+    unsafe {
         std::env::remove_var("EVCXR_IS_RUNTIME");
         libc::signal(libc::SIGINT, libc::SIG_IGN);
-        libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
-        libc::dup2(nothing.as_raw_fd(), 0);
-        libc::dup2(settings.printed, 1);
-        libc::dup2(settings.printed, 2);
-        (File::from_raw_fd(settings.printed), File::from_raw_fd(settings.answers))
-    };
-    let mut answers = BufReader::new(answers)
-        .lines()
-        .map_while(Result::ok)
-        .filter_map(|line| serde_json::from_str::<Answer>(&line).ok());
-    let (mut variables, mut between_cells) = (std::ptr::null_mut(), None);
-    for order in orders.lines() {
-        let order = order?;
-        let (path, function) = order
-            .strip_prefix("LOAD_AND_RUN ")
-            .and_then(|rest| rest.rsplit_once(' '))
-            .context("evcxr gave an unknown order")?;
-        // It is missing only while set-up builds it.
-        if between_cells.is_none() && settings.library.exists() {
-            symbol::<extern "C" fn()>(&settings.library, "warpbook_begin_session")?();
-            between_cells = Some(symbol::<extern "C" fn()>(&settings.library, "warpbook_between_cells")?);
-        }
-        let cell = symbol::<extern "C" fn(*mut c_void) -> *mut c_void>(path.as_ref(), function)?;
-        between_cells.inspect(|hook| hook());
-        printed.write_all(format!("{BEGIN}\n").as_bytes())?;
+    }
+    setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
+    let mut runner = Runner::take_over_streams(&settings)?;
+    let mut variables = std::ptr::null_mut();
+    let mut hook = None;
+    while let Some(order) = (&mut runner.orders).lines().next() {
+        // Not before the first order, since cargo replaces the library's file as it builds.
+        let between_cells = match hook {
+            Some(known) => known,
+            None => *hook.insert(begin_session(&settings.library)?),
+        };
+        let cell = load_cell(&order?)?;
+        between_cells();
+        runner.printed.write_all(Mark::Begin.line("").as_bytes())?;
         variables = cell(variables);
-        between_cells.inspect(|hook| hook());
+        between_cells();
         let _ = std::io::stdout().flush();
-        // SAFETY: a null argument means every open C stream.
-        unsafe { libc::fflush(std::ptr::null_mut()) };
-        printed.write_all(format!("{END}{}\n", std::process::id()).as_bytes())?;
-        // An earlier runner may have been killed before it read its answer.
-        let answer = answers.find(|answer| answer.runner == std::process::id()).context("the worker has gone")?;
+        streams::flush_c_streams();
+        runner.printed.write_all(Mark::End.line(std::process::id()).as_bytes())?;
+        let answer = runner.answer()?;
         if answer.restart {
-            rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::KILL)?;
+            kill_process(getpid(), Signal::KILL)?;
         }
-        to_evcxr.write_all(format!("{}EVCXR_EXECUTION_COMPLETE\n", answer.control_lines).as_bytes())?;
+        runner.to_evcxr.write_all(format!("{}EVCXR_EXECUTION_COMPLETE\n", answer.control_lines).as_bytes())?;
     }
     Ok(())
+}
+
+/// Returns what to call before and after each cell.
+fn begin_session(library: &Path) -> Result<Hook> {
+    symbol::<Hook>(library, "warpbook_begin_session")?();
+    symbol(library, "warpbook_between_cells")
+}
+
+fn load_cell(order: &str) -> Result<CellFunction> {
+    let words = order.strip_prefix("LOAD_AND_RUN ").and_then(|rest| rest.rsplit_once(' '));
+    let (path, function) = words.context("evcxr gave an unknown order")?;
+    symbol(path.as_ref(), function)
 }
 
 /// The shared object is never unloaded, as variables may point into it.

@@ -13,15 +13,18 @@ pub fn commands(code: &str) -> impl Iterator<Item = &str> {
 
 /// evcxr would run them while completing. Offsets are kept, and so is a command being typed.
 pub fn without_commands(code: &str, cursor: usize) -> String {
-    let mut end = 0;
-    let blank = |line: &str| {
-        end += line.len();
+    let mut kept = String::new();
+    for line in code.split_inclusive('\n') {
         let text = line.trim_end_matches('\n');
-        let is_being_typed =
-            (end - line.len()..=end - line.len() + text.len()).contains(&cursor) && !text.contains(' ');
-        if is_command(line) && !is_being_typed { " ".repeat(text.len()) + &line[text.len()..] } else { line.into() }
-    };
-    code.split_inclusive('\n').map(blank).collect()
+        let is_being_typed = (kept.len()..=kept.len() + text.len()).contains(&cursor) && !text.contains(' ');
+        if is_command(line) && !is_being_typed {
+            kept += &" ".repeat(text.len());
+            kept += &line[text.len()..];
+        } else {
+            kept += line;
+        }
+    }
+    kept
 }
 
 /// Drops the placeholders for arguments, which only an editor with snippets can use.
@@ -47,15 +50,27 @@ pub fn name_at(code: &str, cursor: usize) -> Option<String> {
     (!name.is_empty()).then(|| if name.contains('.') && is_call { name + "(" } else { name })
 }
 
-/// Jupyter's word for whether a console should run this, or wait for more.
-pub fn completeness(code: &str) -> &'static str {
+/// A line that would be right only at the top of a cell, with two % signs.
+pub fn is_magic(line: &str) -> bool {
+    ["%cuda", "%%cuda", "%exercise", "%%exercise"].contains(&line.split_whitespace().next().unwrap_or_default())
+}
+
+/// Whether a console should run a text, or wait for more.
+pub enum Completeness {
+    Complete,
+    Incomplete,
+    Invalid,
+}
+
+pub fn completeness(code: &str) -> Completeness {
     if code.trim_start().starts_with("%%") {
-        return if code.ends_with("\n\n") { "complete" } else { "incomplete" };
+        return if code.ends_with("\n\n") { Completeness::Complete } else { Completeness::Incomplete };
     }
     let code = without_commands(code, usize::MAX);
-    match code.parse::<proc_macro2::TokenStream>().err().and_then(|error| code.get(error.span().byte_range().start..)) {
-        None => "complete",
-        Some(rest) if rest.starts_with([')', ']', '}']) => "invalid",
-        Some(_) => "incomplete",
+    let error = code.parse::<proc_macro2::TokenStream>().err();
+    match error.and_then(|error| code.get(error.span().byte_range().start..)) {
+        None => Completeness::Complete,
+        Some(rest) if rest.starts_with([')', ']', '}']) => Completeness::Invalid,
+        Some(_) => Completeness::Incomplete,
     }
 }

@@ -6,7 +6,7 @@
 use super::Setup;
 use super::toolchain::Toolchain;
 use crate::cli::host::scratch::Scratch;
-use crate::cli::host::{embedded, files, process};
+use crate::cli::host::{embedded, files};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,14 +20,22 @@ const REGISTRY: &str = "warpbook";
 pub const ANALYSING: &str = "warpbook_analysing";
 const IN_THE_API: [&str; 4] = ["bytemuck", "cudarc", "half", "rayon"];
 
-/// Our manifest, without the command.
-fn library_manifest() -> Result<Table> {
+/// The library's own: those that the command does not add, for any system and for those with processes.
+fn library_dependencies() -> Result<Table> {
     let ours: Table = embedded::MANIFEST.parse()?;
-    let mut dependencies = ours["dependencies"].as_table().cloned().context("the manifest has no dependencies")?;
+    let targets = ours["target"].as_table().context("the manifest has no target table")?;
+    let mut dependencies = Table::new();
+    for table in targets.values().map(|target| &target["dependencies"]).chain([&ours["dependencies"]]) {
+        dependencies.extend(table.as_table().cloned().context("the manifest's dependencies are no table")?);
+    }
     dependencies.retain(|_, dependency| dependency.get("optional").is_none());
+    Ok(dependencies)
+}
+
+fn manifest_with(dependencies: Table) -> Table {
     let version = env!("CARGO_PKG_VERSION");
     // A shared object, so that cells link quickly and share its statics, such as rayon's threads.
-    Ok(toml::toml! {
+    toml::toml! {
         dependencies = dependencies
         [package]
         name = "warpbook"
@@ -36,19 +44,24 @@ fn library_manifest() -> Result<Table> {
         [features]
         default = ["session"]
         session = []
+        judge = []
         [lib]
         crate-type = ["dylib"]
         [workspace]
-    })
+    }
 }
 
+fn table_of(key: impl Into<String>, value: impl Into<Value>) -> Table {
+    Table::from_iter([(key.into(), value.into())])
+}
+
+/// The manifest of the library that cells link.
 pub fn staged_manifest() -> Result<String> {
-    let mut manifest = library_manifest()?;
-    let all = manifest["dependencies"].as_table().cloned().unwrap_or_default();
-    let (public, private): (Table, Table) = all.into_iter().partition(|(name, _)| IN_THE_API.contains(&name.as_str()));
-    manifest.insert("dependencies".into(), public.into());
-    let private = Table::from_iter([("dependencies".into(), private.into())]);
-    manifest.insert("target".into(), Table::from_iter([(format!("cfg(not({ANALYSING}))"), private.into())]).into());
+    let dependencies = library_dependencies()?.into_iter();
+    let (public, private): (Table, Table) = dependencies.partition(|(name, _)| IN_THE_API.contains(&name.as_str()));
+    let mut manifest = manifest_with(public);
+    let hidden = table_of(format!("cfg(not({ANALYSING}))"), table_of("dependencies", private));
+    manifest.insert("target".into(), hidden.into());
     use_our_registry(&mut manifest);
     Ok(manifest.to_string())
 }
@@ -58,18 +71,24 @@ fn use_our_registry(manifest: &mut Table) {
         let Value::Table(table) = value else { continue };
         match key.as_str() {
             "dependencies" | "build-dependencies" | "dev-dependencies" => {
-                table.iter_mut().for_each(|(_, dependency)| {
-                    if let Value::String(version) = dependency {
-                        *dependency = Table::from_iter([("version".into(), version.as_str().into())]).into();
-                    }
-                    dependency.as_table_mut().map(|table| table.insert("registry".into(), REGISTRY.into()));
-                })
+                for (_, dependency) in table.iter_mut() {
+                    take_from_our_registry(dependency);
+                }
             }
             "target" => table.iter_mut().filter_map(|(_, target)| target.as_table_mut()).for_each(use_our_registry),
             // Only one package in a build may claim a `links` name.
             "package" => drop(table.remove("links")),
             _ => {}
         }
+    }
+}
+
+fn take_from_our_registry(dependency: &mut Value) {
+    if let Value::String(version) = dependency {
+        *dependency = table_of("version", version.as_str()).into();
+    }
+    if let Value::Table(table) = dependency {
+        table.insert("registry".into(), REGISTRY.into());
     }
 }
 
@@ -80,19 +99,23 @@ pub fn folder() -> Result<PathBuf> {
 impl Setup<'_> {
     pub(super) fn crates(&self, toolchain: &Toolchain) -> Result<PathBuf> {
         let folder = folder()?;
-        self.once(&folder, || {
-            self.step("fetching the crates that cells use");
-            let stage = Scratch::new()?;
-            files::write(&stage.path().join("Cargo.toml"), library_manifest()?.to_string())?;
-            files::write(&stage.path().join("Cargo.lock"), embedded::LOCK)?;
-            files::write(&stage.path().join("src/lib.rs"), "")?;
-            let mut vendor = Command::new(toolchain.tool("cargo"));
-            vendor.args(["vendor", "--quiet", "--respect-source-config", "--manifest-path"]).arg(stage.path().join("Cargo.toml"));
-            vendor.arg(&folder).args(self.offline.then_some("--offline")).env("RUSTC", toolchain.tool("rustc"));
-            process::output(&mut vendor).context("cannot fetch the crates. With no network, use a bundle, or run `setup --offline` in a checkout with `cargo vendor`'s folder and configuration")?;
-            std::fs::read_dir(&folder)?.try_for_each(|package| adopt(&package?.path()))
-        })?;
+        self.once(&folder, || self.vendor(toolchain, &folder))?;
         Ok(folder)
+    }
+
+    fn vendor(&self, toolchain: &Toolchain, folder: &Path) -> Result<()> {
+        let stage = Scratch::new()?;
+        let manifest = stage.path().join("Cargo.toml");
+        files::write(&manifest, manifest_with(library_dependencies()?).to_string())?;
+        files::write(&stage.path().join("Cargo.lock"), embedded::LOCK)?;
+        files::write(&stage.path().join("src/lib.rs"), "")?;
+        let mut cargo = Command::new(toolchain.tool("cargo"));
+        cargo.args(["vendor", "--quiet", "--respect-source-config", "--manifest-path"]).arg(manifest).arg(folder);
+        cargo.args(self.offline.then_some("--offline")).env("RUSTC", toolchain.tool("rustc"));
+        self.run_slowly("fetching the crates that cells use", &mut cargo, |_| None).context(
+            "cannot fetch the crates. With no network, use a bundle, or run `setup --offline` in a checkout with `cargo vendor`'s folder and configuration",
+        )?;
+        std::fs::read_dir(folder)?.try_for_each(|package| adopt(&package?.path()))
     }
 }
 

@@ -5,32 +5,27 @@ use anyhow::{Context, Result, bail, ensure};
 use warpbook::Card;
 use warpbook::internal::{Wheels, driver_version, has_cublas, nvrtc_version, nvrtc_version_for};
 
-const CARDS: [(&str, u32); 25] = [
-    ("m2090", 20),
-    ("k20", 35),
-    ("k40", 35),
-    ("k80", 37),
-    ("m40", 52),
-    ("m60", 52),
-    ("p100", 60),
-    ("p40", 61),
-    ("1080", 61),
-    ("v100", 70),
-    ("t4", 75),
-    ("2080", 75),
-    ("a100", 80),
-    ("a30", 80),
-    ("a40", 86),
-    ("a10", 86),
-    ("3090", 86),
-    ("l40", 89),
-    ("l4", 89),
-    ("4090", 89),
-    ("h100", 90),
-    ("h200", 90),
-    ("b100", 100),
-    ("b200", 100),
-    ("5090", 120),
+/// Cards of one compute capability, by a part of their names.
+struct Generation {
+    architecture: u32,
+    cards: &'static [&'static str],
+}
+
+const GENERATIONS: [Generation; 14] = [
+    Generation { architecture: 20, cards: &["m2090"] },
+    Generation { architecture: 35, cards: &["k20", "k40"] },
+    Generation { architecture: 37, cards: &["k80"] },
+    Generation { architecture: 52, cards: &["m40", "m60"] },
+    Generation { architecture: 60, cards: &["p100"] },
+    Generation { architecture: 61, cards: &["p40", "1080"] },
+    Generation { architecture: 70, cards: &["v100"] },
+    Generation { architecture: 75, cards: &["t4", "2080"] },
+    Generation { architecture: 80, cards: &["a100", "a30"] },
+    Generation { architecture: 86, cards: &["a40", "a10", "3090"] },
+    Generation { architecture: 89, cards: &["l40", "l4", "4090"] },
+    Generation { architecture: 90, cards: &["h100", "h200"] },
+    Generation { architecture: 100, cards: &["b100", "b200"] },
+    Generation { architecture: 120, cards: &["5090"] },
 ];
 
 /// A card that is not in this machine.
@@ -51,8 +46,8 @@ pub struct Wanted {
 pub fn capability_of(card: &str) -> Option<u32> {
     let name = card.to_lowercase().replace([' ', '-', '.'], "");
     // An A4000 is not an A40.
-    let is_named = |known: &str| name.split_once(known).is_some_and(|(_, rest)| !rest.starts_with('0'));
-    let known = || CARDS.iter().find(|(known, _)| is_named(known)).map(|card| card.1);
+    let is_named = |known: &&str| name.split_once(known).is_some_and(|(_, rest)| !rest.starts_with('0'));
+    let known = || GENERATIONS.iter().find(|each| each.cards.iter().any(is_named)).map(|found| found.architecture);
     name.strip_prefix("sm_").and_then(|digits| digits.parse().ok()).or_else(known)
 }
 
@@ -72,16 +67,24 @@ pub fn architecture(card: &Card) -> u32 {
     card.compute_capability.0 * 10 + card.compute_capability.1
 }
 
-/// The NVRTC and the cuBLAS.
-fn suited_to(architecture: u32, driver_major: Option<i32>) -> [Wheels; 2] {
+struct Suited {
+    nvrtc: Wheels,
+    cublas: Wheels,
+}
+
+fn suited_to(architecture: u32, driver_major: Option<i32>) -> Suited {
     let is_old = architecture < 50 || driver_major.is_some_and(|major| major < 12);
-    if is_old { [Wheels::NVRTC_11, Wheels::CUBLAS_11] } else { [Wheels::NVRTC, Wheels::CUBLAS] }
+    if is_old {
+        Suited { nvrtc: Wheels::NVRTC_11, cublas: Wheels::CUBLAS_11 }
+    } else {
+        Suited { nvrtc: Wheels::NVRTC, cublas: Wheels::CUBLAS }
+    }
 }
 
 impl Wanted {
     pub(super) fn wheels(&self) -> Result<Vec<Wheels>> {
         let architecture = self.card.as_deref().map(architecture_named).transpose()?;
-        let [nvrtc, cublas] = suited_to(architecture.unwrap_or(90), self.driver);
+        let Suited { nvrtc, cublas } = suited_to(architecture.unwrap_or(90), self.driver);
         Ok(architecture.map(|_| nvrtc).into_iter().chain(self.cublas.then_some(cublas)).collect())
     }
 }
@@ -99,12 +102,16 @@ impl Setup<'_> {
     /// Compute nodes may have no network, so the NVRTC for a job's card is fetched before it is submitted.
     pub fn for_a_card(&self, card: Option<&str>) -> Result<()> {
         let Some(card) = card.filter(|card| capability_of(card).is_some()) else { return Ok(()) };
-        let [nvrtc, _] = suited_to(architecture_named(card)?, None);
         // The node's CUDA module may have one.
-        if let Err(why) = self.wheels(&nvrtc) {
+        self.try_wheels(&suited_to(architecture_named(card)?, None).nvrtc);
+        Ok(())
+    }
+
+    /// Much works without them, and what needs them says so again.
+    fn try_wheels(&self, wheels: &Wheels) {
+        if let Err(why) = self.wheels(wheels) {
             self.step(&format!("{why:#}"));
         }
-        Ok(())
     }
 
     /// The simulator's NVRTC. The system's will do when ours cannot be had.
@@ -130,17 +137,14 @@ impl Setup<'_> {
     pub fn nvidia(&self) -> Result<()> {
         self.nvrtc()?;
         let Some(card) = warpbook::devices()?.gpus.into_iter().next() else { return Ok(()) };
-        let (architecture, driver) = (architecture(&card), driver_version()?.0);
-        let [nvrtc, cublas] = suited_to(architecture, Some(driver));
-        let present = [
-            (nvrtc_version_for(architecture, Some(driver)).is_ok(), nvrtc),
-            (is_ready(&cublas.folder()) || has_cublas(architecture, driver), cublas),
-        ];
-        for (_, wheels) in present.iter().filter(|(present, _)| !present) {
-            // Much works without it, and what needs it says so again.
-            if let Err(why) = self.wheels(wheels) {
-                self.step(&format!("{why:#}"));
-            }
+        let architecture = architecture(&card);
+        let driver = driver_version()?.0;
+        let Suited { nvrtc, cublas } = suited_to(architecture, Some(driver));
+        if nvrtc_version_for(architecture, Some(driver)).is_err() {
+            self.try_wheels(&nvrtc);
+        }
+        if !is_ready(&cublas.folder()) && !has_cublas(architecture, driver) {
+            self.try_wheels(&cublas);
         }
         Ok(())
     }
@@ -152,7 +156,7 @@ mod tests {
 
     #[test]
     fn old_cards_and_old_drivers_get_cuda_11() {
-        let nvrtc = |card, driver| suited_to(architecture_named(card).unwrap(), driver)[0].name;
+        let nvrtc = |card, driver| suited_to(architecture_named(card).unwrap(), driver).nvrtc.name;
         assert_eq!(nvrtc("Tesla K80", None), "nvrtc-11.8.89");
         assert_eq!(nvrtc("V100", Some(11)), "nvrtc-11.8.89");
         assert_eq!(nvrtc("GTX 1080 Ti", Some(13)), "nvrtc-12.9.86");

@@ -29,43 +29,60 @@ pub fn bundled_wheels(home: &Path) -> PathBuf {
     home.join("wheels")
 }
 
+fn require_python_for_jupyter() -> Result<()> {
+    let minor = process::output(Command::new("python3").args(["-c", "import sys; print(sys.version_info[1])"]));
+    let minor: u32 = minor.context("JupyterLab needs python3 on PATH")?.parse()?;
+    ensure!(
+        minor >= OLDEST_MINOR_FOR_JUPYTER,
+        "JupyterLab needs Python 3.{OLDEST_MINOR_FOR_JUPYTER} or later, and python3 is 3.{minor}. Load a newer Python module"
+    );
+    Ok(())
+}
+
 impl Setup<'_> {
     pub(super) fn wheels(&self, wheels: &Wheels) -> Result<()> {
-        self.once(&wheels.folder(), || {
-            ensure!(
-                !self.offline,
-                "{} is not installed, and set-up is offline. Run `warpbook setup` where there is a network",
-                wheels.name
-            );
-            self.step(&format!("downloading NVIDIA's {}", wheels.name));
-            let mut install = pip("python3", "install")?;
-            process::output(
-                install.args(["--no-deps", "--no-compile", "--target"]).arg(wheels.folder()).args(wheels.requirements),
-            )?;
+        self.once(&wheels.folder(), || self.install_wheels(wheels))
+    }
+
+    fn install_wheels(&self, wheels: &Wheels) -> Result<()> {
+        let name = wheels.name;
+        ensure!(
+            !self.offline,
+            "{name} is not installed, and set-up is offline. Run `warpbook setup` where there is a network"
+        );
+        let mut install = pip("python3", "install")?;
+        install.args(["--no-deps", "--no-compile", "--target"]).arg(wheels.folder()).args(wheels.requirements);
+        self.run_slowly(&format!("downloading NVIDIA's {name}"), &mut install, |_| None)?;
+        for file in walkdir::WalkDir::new(wheels.folder()).into_iter().flatten() {
             // A second build of each library, which nothing loads.
-            let files = walkdir::WalkDir::new(wheels.folder()).into_iter().flatten();
-            let mut spare = files.filter(|file| file.file_name().to_string_lossy().contains(".alt.so"));
-            Ok(spare.try_for_each(|file| std::fs::remove_file(file.path()))?)
-        })
+            if file.file_name().to_string_lossy().contains(".alt.so") {
+                std::fs::remove_file(file.path())?;
+            }
+        }
+        Ok(())
     }
 
     /// Returns the Python that has JupyterLab.
     pub fn jupyter(&self) -> Result<PathBuf> {
-        let (folder, bundled) = (jupyter_folder(), bundled_wheels(&home()));
+        let folder = jupyter_folder();
         let python = folder.join("bin/python");
-        self.once(&folder, || {
-            ensure!(!self.offline || bundled.is_dir(), "JupyterLab is not installed, and set-up is offline. Run `warpbook setup --lab` where there is a network");
-            let minor = process::output(Command::new("python3").args(["-c", "import sys; print(sys.version_info[1])"]));
-            let minor: u32 = minor.context("JupyterLab needs python3 on PATH")?.parse()?;
-            ensure!(minor >= OLDEST_MINOR_FOR_JUPYTER, "JupyterLab needs Python 3.{OLDEST_MINOR_FOR_JUPYTER} or later, and python3 is 3.{minor}. Load a newer Python module");
-            self.step("installing JupyterLab");
-            process::output(Command::new("python3").args(["-m", "venv"]).arg(&folder)).context("cannot make a Python environment: install python3-venv")?;
-            let mut install = pip(&python, "install")?;
-            if bundled.is_dir() {
-                install.args(["--no-index", "--find-links"]).arg(&bundled);
-            }
-            process::output(install.arg(JUPYTERLAB)).map(drop)
-        })?;
+        self.once(&folder, || self.install_jupyter(&folder, &python))?;
         Ok(python)
+    }
+
+    fn install_jupyter(&self, folder: &Path, python: &Path) -> Result<()> {
+        let bundled = bundled_wheels(&home());
+        ensure!(
+            !self.offline || bundled.is_dir(),
+            "JupyterLab is not installed, and set-up is offline. Run `warpbook setup --lab` where there is a network"
+        );
+        require_python_for_jupyter()?;
+        process::output(Command::new("python3").args(["-m", "venv"]).arg(folder))
+            .context("cannot make a Python environment: install python3-venv")?;
+        let mut install = pip(python, "install")?;
+        if bundled.is_dir() {
+            install.args(["--no-index", "--find-links"]).arg(&bundled);
+        }
+        self.run_slowly("installing JupyterLab", install.arg(JUPYTERLAB), |_| None).map(drop)
     }
 }

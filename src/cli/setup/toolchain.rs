@@ -33,24 +33,21 @@ pub fn require_cc() -> Result<()> {
 impl Toolchain {
     /// A bundle's, or the one that set-up used before, or the one on PATH.
     pub fn find() -> Result<Toolchain> {
-        let on_path = || process::output(Command::new("rustc").args(["--print", "sysroot"])).ok().map(PathBuf::from);
-        let known = [Some(bundled(&home())), std::fs::read_to_string(remembered()).ok().map(PathBuf::from)];
-        let known = known.into_iter().flatten().find_map(|sysroot| Toolchain::at(sysroot).ok());
-        known.map_or_else(
-            || {
-                Toolchain::at(
-                    on_path().context("Rust was not found. Install it from https://rustup.rs, or use a bundle")?,
-                )
-            },
-            Ok,
-        )
+        let used_before = std::fs::read_to_string(remembered()).ok().map(PathBuf::from);
+        let mut known = [bundled(&home())].into_iter().chain(used_before);
+        if let Some(toolchain) = known.find_map(|sysroot| Toolchain::at(sysroot).ok()) {
+            return Ok(toolchain);
+        }
+        let on_path = process::output(Command::new("rustc").args(["--print", "sysroot"])).ok();
+        Toolchain::at(on_path.context("Rust was not found. Install it from https://rustup.rs, or use a bundle")?.into())
     }
 
     fn at(sysroot: PathBuf) -> Result<Toolchain> {
         let version = process::output(Command::new(sysroot.join("bin/rustc")).arg("-vV"))?;
         let field =
             |name| version.lines().find_map(|line| line.strip_prefix(name)).context("rustc did not give its version");
-        let (release, oldest) = (field("release: ")?, env!("CARGO_PKG_RUST_VERSION"));
+        let release = field("release: ")?;
+        let oldest = env!("CARGO_PKG_RUST_VERSION");
         let numbers =
             |version: &str| version.split('.').take(2).map(|part| part.parse().unwrap_or(0)).collect::<Vec<u32>>();
         ensure!(
@@ -86,10 +83,10 @@ impl Setup<'_> {
         let fix = "cells need the standard library's source: run `rustup component add rust-src`, or set RUST_SRC_PATH";
         if !toolchain.has_source() && !self.offline {
             let _lock = files::lock(&remembered().with_added_extension("lock"), || ())?;
-            self.step("adding rust-src");
             let name = toolchain.sysroot.file_name().context(fix)?;
-            process::output(Command::new("rustup").args(["component", "add", "rust-src", "--toolchain"]).arg(name))
-                .context(fix)?;
+            let mut rustup = Command::new("rustup");
+            rustup.args(["component", "add", "rust-src", "--toolchain"]).arg(name);
+            self.run_slowly("adding rust-src", &mut rustup, |_| None).context(fix)?;
         }
         ensure!(toolchain.has_source(), fix);
         if !std::fs::read_to_string(remembered()).is_ok_and(|known| Path::new(&known) == toolchain.sysroot) {

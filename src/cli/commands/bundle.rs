@@ -1,0 +1,27 @@
+//! `warpbook bundle`.
+
+use crate::cli::setup::{Setup, bundle, nvidia};
+use anyhow::Result;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The archive. Its name chooses the compression, as with `tar -a`
+    #[arg(long, value_name = "FILE", default_value = "warpbook-bundle.tar.gz")]
+    out: PathBuf,
+    /// Leave out JupyterLab
+    #[arg(long)]
+    no_lab: bool,
+    #[command(flatten)]
+    card: nvidia::Wanted,
+}
+
+pub fn command(arguments: Arguments) -> Result<()> {
+    let out = std::path::absolute(&arguments.out)?;
+    let contents = bundle::Contents { card: arguments.card, with_lab: !arguments.no_lab };
+    Setup::in_terminal().bundle(&contents, &out)?;
+    let megabytes = out.metadata()?.len() / 1_000_000;
+    println!("The bundle is {} ({megabytes} MB). It needs {} or later.", out.display(), bundle::glibc()?);
+    println!("Unpack it where it will stay, then run warpbook/setup.sh there, once.");
+    Ok(())
+}
