@@ -1,5 +1,6 @@
 // launch: sum --grid 2 --block 48 -- iota:96 zeros:1
 // expect: clean
+// result: arg1 = 4560
 // The first read is plain, as in the programming guide. The compare-and-swap checks it.
 __device__ double add(double* address, double value) {
     auto* bits = reinterpret_cast<unsigned long long*>(address);

@@ -1,5 +1,6 @@
 // launch: split --grid 1 --block 64 -- empty:64
 // expect: clean
+// result: arg0 = 1*10 2*54
 // Unlike __syncthreads(), this compiles to a barrier that threads may reach from different places.
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;

@@ -1,5 +1,7 @@
 // launch: count --grid 1 --block 64 -- iota:64 zeros:1 zeros:22
 // expect: clean
+// result: arg1 = 22
+// result: arg2 = 1*22
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
 __global__ void count(const int* in, int* total, int* taken) {

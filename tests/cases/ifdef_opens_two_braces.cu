@@ -1,5 +1,6 @@
 // launch: k --grid 1 --block 32 -- rand:32
 // expect: clean
+// result: arg0 = 1*32
 #include <stdio.h>
 #ifdef DP
 __global__ void k(double* x){

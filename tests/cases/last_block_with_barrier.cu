@@ -1,5 +1,6 @@
 // launch: sum --grid 5 --block 64 -- iota:320 empty:5 empty:1
 // expect: clean
+// result: arg2 = 51040
 // As in the programming guide: one fence on the writer's side, and volatile partial sums.
 __device__ unsigned finished = 0;
 __global__ void sum(const int* in, volatile int* partial, int* out) {

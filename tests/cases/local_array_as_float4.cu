@@ -1,5 +1,6 @@
-// launch: k --grid 1 --block 32 -- rand:256 empty:256
+// launch: k --grid 1 --block 32 -- iota:128 empty:128
 // expect: clean
+// result: arg1 = 0..127
 __global__ void k(float* x,float* o){ int t=threadIdx.x;
  float q[3]={1};
  float r[4];

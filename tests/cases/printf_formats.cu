@@ -1,5 +1,10 @@
 // launch: show --grid 1 --block 2 -- iota:2 empty:2
 // expect: clean
+// prints: plain 100%
+// prints: 0|    7|ff  |00AB|10|a|ab|      li|
+// prints: -1|    7|ff  |00AB|10|b|ac|      li|
+// prints: 0.000000|  +2.500|1.000000e-07|1e+10|0.5|-5000000000|18446744073709551615|-3|4
+// prints: 1.000000|  +2.500|1.000000e-07|1e+10|0.5|-5000000000|18446744073709551615|-3|4
 #include <stdio.h>
 __global__ void show(const float* in, int* out) {
     int t = threadIdx.x;

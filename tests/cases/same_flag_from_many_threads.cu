@@ -1,5 +1,7 @@
 // launch: find --grid 3 --block 64 -- iota:192 zeros:1 empty:3
 // expect: clean
+// result: arg1 = 1
+// result: arg2 = 0 1 1
 __global__ void find(const int* in, int* anywhere, int* by_block) {
     __shared__ bool found;
     if (threadIdx.x == 0) found = false;
