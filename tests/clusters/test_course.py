@@ -31,7 +31,8 @@ def test_a_gpu_job_does_not_fall_back_to_the_simulator(slurm):
 
 def test_a_check_runs_in_a_job(slurm):
     answer(slurm, "starter.cu")
-    assert EXERCISE in slurm.submit("--gpus", "0", "--check", EXERCISE, code=1)["printed"]
+    job = slurm.submit("--gpus", "0", "--check", EXERCISE, code=1)
+    assert "Not yet [unwritten]" in job["printed"]
 
 
 def test_check_submit_sends_only_a_passing_answer(cluster):

@@ -26,6 +26,7 @@ def test_in_a_job_that_asked_for_no_gpu(cluster):
 
 def test_a_job_that_asked_for_a_gpu_is_not_told_otherwise(cluster):
     job = cluster.submit("--", outside("WARPBOOK_BIN"), "doctor")
+    assert "GPUs" in job["printed"], "the report has a row for them"
     assert "asked for no GPU" not in job["printed"] and "login node," not in job["printed"]
 
 

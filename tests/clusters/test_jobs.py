@@ -21,6 +21,7 @@ AWKWARD = [
 ]
 SHOW_ARGUMENTS = "import json, sys; json.dump(sys.argv[1:], open('arguments.json', 'w'))"
 SITE_FILES = sorted((REPO / "src/cli/cluster/sites").glob("*.toml"))
+assert SITE_FILES, "with no site files, pytest would skip their tests"
 
 
 def start(shell, *words):
@@ -93,6 +94,7 @@ def test_logs_are_followed_while_the_job_runs(cluster):
 def test_a_waiting_job_says_why_and_both_kinds_can_be_cancelled(cluster):
     running = start(cluster, "--gpus", "4", "--", "bash", "-c", "echo started; exec sleep 987")
     wait_for_log(running, "started")
+    wait_until(lambda: "sleep 987" in cluster.machine.command_lines(), "the command runs")
     waiting = start(cluster, "--", "true")
     reason = {"slurm": "busy", "sge": "gpu"}[cluster.site]
     wait_until(lambda: reason in cluster.job(waiting["id"])["reason"], "it says why it waits")

@@ -6,6 +6,7 @@ from machines import REPO, require
 
 OURS = 'title = "Ours"\nscheduler = "slurm"\ngpu_request = ["--gres=gpu:{gpus}"]\n'
 SITES = sorted(path.stem for path in (REPO / "src/cli/cluster/sites").glob("*.toml"))
+assert SITES, "with no site files, pytest would skip their tests"
 
 
 def script(shell, *options, **more):
