@@ -1,12 +1,31 @@
-//! Workshops: the learner's link to a class, and the instructor's server.
+//! Workshops. Each learner's checks travel to one server, which stores them and shows them to the instructor.
+//!
+//! ```text
+//! on a learner's machine        on the instructor's          before the class
+//!
+//! membership                    server       grading         timetable
+//! outbox                        board        export          handout
+//! link                          store
+//!                               roster
+//! protocol and join_address, which both sides use
+//! ```
+//!
+//! Imports go down only. Nothing here runs a learner's code: `grading` is handed a judge.
 
 pub mod board;
-pub mod link;
+pub mod export;
+pub mod grading;
+pub mod handout;
+mod join_address;
+mod link;
+pub mod membership;
 pub mod outbox;
 mod protocol;
-mod routes;
+pub mod roster;
 pub mod server;
 pub mod store;
+pub mod timetable;
 
+pub use join_address::JoinAddress;
 pub use link::{has_joined, set_hand};
 pub use protocol::{Hand, Timing};

@@ -1,4 +1,6 @@
 //! What a learner's warpbook and the class server say to each other, and its limits.
+//!
+//! Both sides call `validate`: the learner's to give a clear error early, and the server because anyone can send anything.
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -8,6 +10,11 @@ pub const MOST_ANSWER_BYTES: usize = 64 << 10;
 pub const MOST_MESSAGE_BYTES: usize = 8 << 10;
 const MOST_NAME_CHARACTERS: usize = 80;
 const MOST_NOTE_CHARACTERS: usize = 200;
+const MOST_WORD_CHARACTERS: usize = 64;
+const LEAST_KEY_CHARACTERS: usize = 32;
+
+/// Learners are numbered from 1, in the order that they joined. Two may have the same name.
+pub type LearnerId = i64;
 
 /// `POST` to the join address.
 #[derive(Serialize, Deserialize)]
@@ -18,15 +25,17 @@ pub struct Joining {
     pub name: Option<String>,
 }
 
+/// The reply to [`Joining`].
 #[derive(Serialize, Deserialize)]
 pub struct Welcome {
     /// As the board and the export number the learner.
-    pub id: i64,
+    pub id: LearnerId,
     pub name: String,
     /// The learner's own.
     pub answers: Vec<Answer>,
 }
 
+/// The code that a learner last checked for one exercise.
 #[derive(Serialize, Deserialize)]
 pub struct Answer {
     pub exercise: String,
@@ -53,6 +62,7 @@ pub struct Report {
     pub made_at_micros: Option<i64>,
 }
 
+/// An answer and the course's solution, measured on the same GPU.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Timing {
     pub card: String,
@@ -68,25 +78,19 @@ pub struct Hand {
     pub note: String,
 }
 
-fn require_line(what: &str, text: &str, most: usize) -> Result<()> {
-    ensure!(text.chars().count() <= most, "{what} is over the limit of {most} characters");
-    ensure!(!text.chars().any(char::is_control), "{what} must be one line of text");
-    Ok(())
-}
-
-fn require_word(what: &str, text: &str) -> Result<()> {
-    let is_word =
-        (1..=64).contains(&text.len()) && text.chars().all(|next| next.is_ascii_alphanumeric() || "-_".contains(next));
-    ensure!(is_word, "{what} must be 1 to 64 letters, digits, - and _");
-    Ok(())
-}
+/// The reply to a change: it is on the server's disk.
+#[derive(Serialize, Deserialize)]
+pub struct Stored {}
 
 impl Joining {
     pub fn validate(&self) -> Result<()> {
         require_word("the key", &self.key)?;
-        ensure!(self.key.len() >= 32, "the key is cut short");
-        ensure!(self.name.as_ref().is_none_or(|name| !name.trim().is_empty()), "the name is empty");
-        self.name.iter().try_for_each(|name| require_line("the name", name, MOST_NAME_CHARACTERS))
+        ensure!(self.key.len() >= LEAST_KEY_CHARACTERS, "the key is cut short");
+        if let Some(name) = &self.name {
+            ensure!(!name.trim().is_empty(), "the name is empty");
+            require_line("the name", name, MOST_NAME_CHARACTERS)?;
+        }
+        Ok(())
     }
 }
 
@@ -94,10 +98,9 @@ impl Report {
     pub fn validate(&self) -> Result<()> {
         require_word("the report's id", &self.id)?;
         require_word("the exercise", &self.exercise)?;
-        let labels = self.diagnosis.iter().chain(self.timing.iter().map(|timing| &timing.card));
-        labels
-            .into_iter()
-            .try_for_each(|label| require_line("a diagnosis or a card's name", label, MOST_NAME_CHARACTERS))?;
+        if let Some(diagnosis) = &self.diagnosis {
+            require_label(diagnosis)?;
+        }
         ensure!(
             self.source.len() <= MOST_ANSWER_BYTES,
             "the answer is over the class's limit of {} KiB",
@@ -108,16 +111,37 @@ impl Report {
             "the message is over the limit of {} KiB",
             MOST_MESSAGE_BYTES >> 10
         );
-        ensure!(
-            self.timing.iter().all(|timing| timing.answer_ms > 0.0 && timing.solution_ms > 0.0),
-            "a time must be above 0"
-        );
+        if let Some(timing) = &self.timing {
+            require_label(&timing.card)?;
+            ensure!(timing.answer_ms > 0.0 && timing.solution_ms > 0.0, "a time must be above 0");
+        }
         Ok(())
     }
 }
 
 impl Hand {
+    pub fn lowered() -> Hand {
+        Hand { raised: false, note: String::new() }
+    }
+
     pub fn validate(&self) -> Result<()> {
         require_line("the note", &self.note, MOST_NOTE_CHARACTERS)
     }
+}
+
+fn require_line(what: &str, text: &str, most_characters: usize) -> Result<()> {
+    ensure!(text.chars().count() <= most_characters, "{what} is over the limit of {most_characters} characters");
+    ensure!(!text.chars().any(char::is_control), "{what} must be one line of text");
+    Ok(())
+}
+
+fn require_label(text: &str) -> Result<()> {
+    require_line("a diagnosis or a card's name", text, MOST_NAME_CHARACTERS)
+}
+
+fn require_word(what: &str, text: &str) -> Result<()> {
+    let fits = (1..=MOST_WORD_CHARACTERS).contains(&text.len());
+    let is_plain = text.chars().all(|next| next.is_ascii_alphanumeric() || next == '-' || next == '_');
+    ensure!(fits && is_plain, "{what} must be 1 to {MOST_WORD_CHARACTERS} letters, digits, - and _");
+    Ok(())
 }

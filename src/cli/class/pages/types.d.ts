@@ -1,4 +1,4 @@
-// What the class server sends. src/cli/class/board.rs makes it. Times are the server's, in Unix seconds.
+// What the class server sends. src/cli/class/board makes it. Times are the server's, in Unix seconds.
 
 export interface Exercise {
   id: string;

@@ -1,14 +1,14 @@
-//! `warpbook class grade`: learners' own reports can be forged, so their answers are checked again.
+//! `warpbook class grade`: gives the class's grader a judge, and prints each grade as it comes.
 
-use super::export::result;
-use crate::cli::class::store::{Database, decisive};
-use crate::cli::course::Catalogue;
+use super::places::Database;
+use crate::cli::class::grading::{Grade, Grader, RustAnswers};
+use crate::cli::class::roster::Outcome;
+use crate::cli::course::{Catalogue, Exercise};
 use crate::cli::desk::Check;
 use crate::cli::host::process;
 use crate::cli::setup::Setup;
-use anyhow::{Context, Result};
-use serde_json::json;
-use std::collections::HashMap;
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,59 +21,59 @@ pub struct Arguments {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Grades {
+    grades: Vec<Grade>,
+}
+
 pub fn command(arguments: &Arguments) -> Result<()> {
-    let (store, catalogue, setup) = (arguments.database.open()?, Catalogue::load()?, Setup::in_terminal());
-    let seed = uuid::Uuid::new_v4().as_u64_pair().1;
-    let judge = |exercise, source: &str| {
-        Check { exercise, source, setup: &setup, cancel: &process::NEVER }.on_simulator(seed, true)
+    let store = arguments.database.open()?;
+    let catalogue = Catalogue::load()?;
+    let setup = Setup::in_terminal();
+    // An answer cannot be fitted to inputs that nobody has seen.
+    let (_, seed) = uuid::Uuid::new_v4().as_u64_pair();
+    let verdict_on = |exercise: &Exercise, source: &str| {
+        let check = Check { exercise, source, setup: &setup, cancel: &process::NEVER };
+        check.on_simulator(seed, true)
     };
+
     // What stops a right answer is a fault of this machine, and would stop them all.
-    for exercise in catalogue.0.iter().filter(|exercise| exercise.is_kernel()).take(1) {
-        let verdict = judge(exercise, &exercise.solution).context("answers cannot be graded here")?;
-        anyhow::ensure!(
-            verdict.passed(),
-            "answers cannot be graded here, as a solution fails: {}",
-            verdict.rich().text
-        );
+    if let Some(exercise) = catalogue.0.iter().find(|exercise| exercise.is_kernel()) {
+        let verdict = verdict_on(exercise, &exercise.solution).context("answers cannot be graded here")?;
+        ensure!(verdict.passed(), "answers cannot be graded here, as a solution fails: {}", verdict.rich().text);
     }
-    let (mut judged, mut rows) = (HashMap::new(), Vec::new());
-    for learner in store.learners(None)? {
-        for (id, mut attempts) in learner.attempts {
-            let Some(number) = decisive(&attempts).map(|attempt| attempt.number) else { continue };
-            let Some(attempt) = attempts.iter_mut().find(|attempt| attempt.number == number) else { continue };
-            let source = store.answer(attempt)?.0;
-            let outcome = match catalogue.get(&id) {
-                Err(_) => Err("this exercise is not known here: set WARPBOOK_EXERCISES".to_owned()),
-                Ok(exercise) if !exercise.is_kernel() && !arguments.run_rust => {
-                    Err("Rust answers run only with --run-rust".into())
-                }
-                Ok(exercise) => {
-                    let judge =
-                        || judge(exercise, &source).map(|verdict| verdict.diagnosis).map_err(|why| format!("{why:#}"));
-                    judged.entry((id.clone(), source.clone())).or_insert_with(judge).clone()
-                }
-            };
-            if let Ok(diagnosis) = &outcome {
-                store.set_grade(attempt, diagnosis.as_deref())?;
-                attempt.grade = Some(diagnosis.clone());
-            }
+
+    let judge =
+        |exercise: &Exercise, source: &str| Ok(Outcome::from_diagnosis(verdict_on(exercise, source)?.diagnosis));
+    let rust_answers = if arguments.run_rust { RustAnswers::Run } else { RustAnswers::Skip };
+    let mut grader = Grader::new(&store, &catalogue, rust_answers, &judge);
+    let mut grades = Vec::new();
+    for learner in store.learners()? {
+        for work in learner.work.values() {
+            let grade = grader.grade(&learner, work)?;
             if !arguments.json {
-                let why = outcome.as_ref().err().map_or(String::new(), |why| {
-                    format!(". Not graded: {}", why.lines().next().unwrap_or_default().escape_debug())
-                });
-                println!("{} (learner {}), {id}: {}{why}", learner.name, learner.id, result(attempt));
+                println!("{}", line_for(&grade));
             }
-            rows.push(json!({"learner": learner.id, "name": learner.name, "exercise": id, "result": result(attempt), "not_graded": outcome.err()}));
+            grades.push(grade);
         }
     }
-    let graded = rows.iter().filter(|row| row["not_graded"].is_null()).count();
-    println!(
-        "{}",
-        if arguments.json {
-            format!("{:#}", json!({"grades": rows}))
-        } else {
-            format!("{graded} of {} answers were graded. `warpbook class export` has the results.", rows.len())
-        }
-    );
+
+    if arguments.json {
+        println!("{}", serde_json::to_string_pretty(&Grades { grades })?);
+    } else {
+        let graded = grades.iter().filter(|grade| grade.not_graded.is_none()).count();
+        println!("{graded} of {} answers were graded. `warpbook class export` has the results.", grades.len());
+    }
     Ok(())
+}
+
+fn line_for(grade: &Grade) -> String {
+    let mut line = format!("{} (learner {}), {}: {}", grade.name, grade.learner, grade.exercise, grade.result);
+    if let Some(why) = &grade.not_graded {
+        // The reason may quote the answer, which must not control the instructor's terminal.
+        let why = why.to_string();
+        let first_line = why.lines().next().unwrap_or_default();
+        line += &format!(". Not graded: {}", first_line.escape_debug());
+    }
+    line
 }

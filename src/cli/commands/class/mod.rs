@@ -1,29 +1,22 @@
-//! `warpbook class`.
+//! `warpbook class`: a learner's few commands, and the instructor's for before, during and after a class.
 
 mod export;
 mod grade;
+mod learner;
+mod places;
 mod prepare;
 mod rehearse;
 mod serve;
 mod timetable;
 
-use crate::cli::class::{Hand, link, outbox, set_hand};
-use crate::cli::host::Workspace;
 use anyhow::Result;
-use std::path::PathBuf;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Join a class, so that its instructor sees your checks
-    Join(link::Join),
+    Join(learner::JoinArguments),
     /// Ask the instructor for help
-    Hand {
-        /// Where you are sitting, or what is wrong
-        note: Vec<String>,
-        /// Put your hand down
-        #[arg(long, conflicts_with = "note")]
-        lower: bool,
-    },
+    Hand(learner::HandArguments),
     /// Send any reports that are waiting
     Send,
     /// Stop sharing your checks
@@ -42,38 +35,19 @@ pub enum Command {
     Export(export::Arguments),
 }
 
+/// Returns the exit status.
 pub fn command(command: Command) -> Result<u8> {
     match command {
+        Command::Join(arguments) => learner::join(&arguments)?,
+        Command::Hand(arguments) => learner::hand(&arguments)?,
+        Command::Send => learner::send()?,
+        Command::Leave => learner::leave()?,
+        Command::Timetable(arguments) => timetable::command(&arguments)?,
         Command::Rehearse(arguments) => return rehearse::command(&arguments),
-        Command::Join(arguments) => link::join(&arguments, &Workspace::open()?),
-        Command::Hand { note, lower } => {
-            set_hand(&Workspace::open()?, &Hand { raised: !lower, note: note.join(" ") })?;
-            println!(
-                "{}",
-                if lower { "Your hand is down." } else { "Your hand is up. To lower it: warpbook class hand --lower" }
-            );
-            Ok(())
-        }
-        Command::Send => outbox::send_now(&Workspace::open()?),
-        Command::Leave => link::leave(&Workspace::open()?),
-        Command::Timetable(arguments) => timetable::command(&arguments),
-        Command::Serve(arguments) => serve::command(&arguments),
-        Command::Prepare(arguments) => prepare::command(&arguments),
-        Command::Grade(arguments) => grade::command(&arguments),
-        Command::Export(arguments) => export::command(&arguments),
-    }?;
-    Ok(0)
-}
-
-#[derive(Default, clap::Args)]
-pub struct Folder {
-    /// The folder that the learners read [default: `class` in your workspace]
-    #[arg(long, value_name = "DIR")]
-    folder: Option<PathBuf>,
-}
-
-impl Folder {
-    pub fn path(&self) -> Result<PathBuf> {
-        Ok(self.folder.as_ref().map_or(Ok(Workspace::open()?.class_folder()), std::path::absolute)?)
+        Command::Serve(arguments) => serve::command(&arguments)?,
+        Command::Prepare(arguments) => prepare::command(&arguments)?,
+        Command::Grade(arguments) => grade::command(&arguments)?,
+        Command::Export(arguments) => export::command(&arguments)?,
     }
+    Ok(0)
 }

@@ -1,16 +1,18 @@
-//! `warpbook class prepare`: the one line that a learner types, and the page that tells them to.
+//! `warpbook class prepare`: copies the instructor's own settings into a start script and a handout for learners.
 
-use super::Folder;
-use crate::cli::class::link::require_join_address;
-use crate::cli::class::store::Database;
-use crate::cli::cluster::Options;
-use crate::cli::host::shell::quote;
+use super::places::{Database, Folder};
+use crate::cli::class::JoinAddress;
+use crate::cli::class::handout::{self, BookRuns, Start};
+use crate::cli::class::store::Setting;
+use crate::cli::cluster::{self, Options};
 use crate::cli::host::workspace::RECORDINGS;
-use crate::cli::host::{Workspace, embedded, files, machine};
+use crate::cli::host::{Workspace, files, machine};
 use anyhow::{Context, Result};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use warpbook::internal::{escape, home};
+use warpbook::internal::home;
+
+/// No job is submitted. A request is made only to learn the site and the billing.
+const REQUEST_MINUTES: u64 = 5;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,75 +27,97 @@ pub struct Arguments {
     options: Options,
 }
 
+/// The start script as it is put together, and the paths that learners will have to read.
+struct Draft {
+    start: Start,
+    must_be_readable: Vec<PathBuf>,
+}
+
 pub fn command(arguments: &Arguments) -> Result<()> {
-    let (folder, workspace) = (arguments.folder.path()?, Workspace::open()?);
-    let last = || arguments.database.open()?.setting("join_url")?.context("its server has never started");
-    let url = require_join_address(
-        &arguments
-            .join
-            .clone()
-            .map_or_else(last, Ok)
-            .context("start `warpbook class serve` first, or give --join URL")?,
-    )?;
-    let programs = std::env::current_exe()?.parent().context("this program is in no folder")?.to_owned();
-    let mut paths = vec![("WARPBOOK_HOME", home()), ("WARPBOOK_RECORDINGS", folder.join(RECORDINGS))];
-    paths.extend(files::folder_in("WARPBOOK_EXERCISES").map(|path| ("WARPBOOK_EXERCISES", path)));
-    let mut exports: Vec<_> = paths.iter().map(|(name, path)| (*name, quote(path))).collect();
-    let mut readable: Vec<_> =
-        paths.into_iter().map(|(_, path)| path).chain([programs.clone(), folder.clone()]).collect();
-    let (mut login_host, mut start) = (machine::host_name(), "warpbook serve");
-    if arguments.options.site_given().is_some() || crate::cli::cluster::can_submit(&workspace) {
-        if ["://127.", "://localhost", "://[::1]"].iter().any(|loopback| url.contains(loopback)) {
-            eprintln!("warning: only this machine can reach {url}. For learners' jobs, use `class serve --job`");
-        }
-        let mut request = arguments.options.request(&workspace, 5)?;
-        // Otherwise each job takes the partition that suits it.
-        request.billing.partition.take_if(|name| {
-            arguments.options.billing.partition.is_none()
-                && request.site.partitions.iter().any(|known| known.name == *name)
-        });
-        exports.push(("WARPBOOK_SITE", quote(&request.site.id)));
-        exports.extend(
-            request.billing.fields().into_iter().filter_map(|(name, value)| Some((name, quote(value.as_ref()?)))),
-        );
-        readable.extend(Some(PathBuf::from(&request.site.id)).filter(|path| path.is_absolute()));
-        (login_host, start) = (request.site.login_host.unwrap_or(login_host), "warpbook job lab --book --gpus 0");
+    let folder = arguments.folder.path()?;
+    let workspace = Workspace::open()?;
+    let mut draft = Draft::new(&folder, join_address(arguments)?)?;
+    draft.share("WARPBOOK_HOME", home());
+    draft.share("WARPBOOK_RECORDINGS", folder.join(RECORDINGS));
+    if let Some(exercises) = files::folder_in("WARPBOOK_EXERCISES") {
+        draft.share("WARPBOOK_EXERCISES", exercises);
     }
-    let exports: String = exports.iter().map(|(name, value)| format!("export {name}={value}\n")).collect();
-    let (script, handout) = (folder.join("start.sh"), folder.join("handout.html"));
-    let line = format!("source {} \"Your Name\"", quote(&script));
-    let fill = |name: &str, values: &[(&str, &str)]| {
-        let pieces = embedded::text(&embedded::BOARD, name).unwrap_or_default().split("@@");
-        pieces
-            .map(|piece| values.iter().find(|(name, _)| *name == piece).map_or(piece, |(_, value)| value))
-            .collect::<String>()
-    };
-    files::write(
-        &script,
-        fill(
-            "start.sh.in",
-            &[("line", &line), ("programs", &quote(&programs)), ("exports", &exports), ("url", &quote(&url))],
-        ),
-    )?;
-    files::write(
-        &handout,
-        fill("handout.html.in", &[("host", &escape(&login_host)), ("line", &escape(&line)), ("start", start)]),
-    )?;
-    println!("Each learner types:\n\n    {line}\n\nThe handout is {}", handout.display());
-    readable.push(script);
-    let mut closed: Vec<_> = readable.iter().filter_map(|path| path.ancestors().find(|path| is_closed(path))).collect();
-    closed.sort();
-    closed.dedup();
-    closed.iter().for_each(|path| {
-        eprintln!(
-            "warning: other users cannot read {}, so learners with their own accounts cannot start",
-            path.display()
-        )
-    });
+    if arguments.options.site_given().is_some() || cluster::can_submit(&workspace) {
+        draft.use_cluster(&arguments.options, &workspace)?;
+    }
+
+    let start = &draft.start;
+    let handout = folder.join("handout.html");
+    files::write(&start.script, start.script_text())?;
+    files::write(&handout, start.handout_html())?;
+    println!("Each learner types:\n\n    {}\n\nThe handout is {}", start.line_to_type(), handout.display());
+    for path in handout::obstacles(&draft.must_be_readable) {
+        let path = path.display();
+        eprintln!("warning: other users cannot read {path}, so learners with their own accounts cannot start");
+    }
     Ok(())
 }
 
-/// To the owner's group, and to everyone else.
-fn is_closed(path: &Path) -> bool {
-    path.metadata().is_ok_and(|about| about.permissions().mode() & if about.is_dir() { 0o011 } else { 0o044 } == 0)
+fn join_address(arguments: &Arguments) -> Result<JoinAddress> {
+    let url = match &arguments.join {
+        Some(url) => url.clone(),
+        None => last_join_url(&arguments.database).context("start `warpbook class serve` first, or give --join URL")?,
+    };
+    JoinAddress::parse(&url)
+}
+
+fn last_join_url(database: &Database) -> Result<String> {
+    database.open()?.setting(Setting::JoinUrl)?.context("its server has never started")
+}
+
+impl Draft {
+    fn new(folder: &Path, address: JoinAddress) -> Result<Draft> {
+        let programs = std::env::current_exe()?.parent().context("this program is in no folder")?.to_owned();
+        let script = folder.join("start.sh");
+        let must_be_readable = vec![programs.clone(), folder.to_owned(), script.clone()];
+        let start = Start {
+            script,
+            programs,
+            address,
+            variables: Vec::new(),
+            login_host: machine::host_name(),
+            book: BookRuns::OnTheLoginHost,
+        };
+        Ok(Draft { start, must_be_readable })
+    }
+
+    /// Points learners at one of the instructor's folders.
+    fn share(&mut self, variable: &'static str, folder: PathBuf) {
+        self.start.set(variable, &folder);
+        self.must_be_readable.push(folder);
+    }
+
+    fn use_cluster(&mut self, options: &Options, workspace: &Workspace) -> Result<()> {
+        if self.start.address.is_loopback() {
+            let url = self.start.address.as_str();
+            eprintln!("warning: only this machine can reach {url}. For learners' jobs, use `class serve --job`");
+        }
+        let mut request = options.request(workspace, REQUEST_MINUTES)?;
+        // Unless the instructor chose one, each job takes the site's partition that suits it.
+        if options.billing.partition.is_none() {
+            let partitions = &request.site.partitions;
+            request.billing.partition.take_if(|name| partitions.iter().any(|known| known.name == *name));
+        }
+        self.start.set("WARPBOOK_SITE", &request.site.id);
+        for (variable, value) in request.billing.fields() {
+            if let Some(value) = value {
+                self.start.set(variable, value.as_str());
+            }
+        }
+        // A site that is not built in is named by its file.
+        let site_file = PathBuf::from(&request.site.id);
+        if site_file.is_absolute() {
+            self.must_be_readable.push(site_file);
+        }
+        if let Some(login_host) = request.site.login_host {
+            self.start.login_host = login_host;
+        }
+        self.start.book = BookRuns::InAJob;
+        Ok(())
+    }
 }

@@ -1,12 +1,13 @@
 //! `warpbook class serve`, here or in a job.
+//!
+//! With `--job` this command submits itself. The copy in the job leaves its links in a file, and this one prints them.
 
-use crate::cli::class::server::{self, Settings};
-use crate::cli::class::store::Database;
+use super::places::Database;
+use crate::cli::class::server::{Announcement, Server, Settings};
 use crate::cli::cluster::{Job, Options, Task};
 use crate::cli::host::shell::quote;
 use crate::cli::host::{Workspace, address};
 use anyhow::Result;
-use std::net::SocketAddr;
 use std::path::PathBuf;
 
 const JOB_NAME: &str = "warpbook-class";
@@ -33,41 +34,48 @@ pub struct Arguments {
 }
 
 pub fn command(arguments: &Arguments) -> Result<()> {
-    if arguments.job {
-        return in_a_job(arguments);
-    }
-    server::serve(&Settings {
+    if arguments.job { in_a_job(arguments) } else { here(arguments) }
+}
+
+fn here(arguments: &Arguments) -> Result<()> {
+    let database = arguments.database.path()?;
+    let server = Server::open(&Settings {
+        database: &database,
         listen: arguments.listen.as_deref(),
-        database: &arguments.database,
         public_url: arguments.public_url.as_deref(),
-        address_file: arguments.address_file.as_deref(),
-    })
+    })?;
+    match &arguments.address_file {
+        Some(file) => server.announcement.write(file)?,
+        None => print!("{}", server.announcement.links),
+    }
+    eprintln!("The class is kept in {}. Give learners only the join link. Press Ctrl-C to stop.", database.display());
+    server.run()
 }
 
 fn in_a_job(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open()?;
     let mut job = match Job::active(&workspace, JOB_NAME)? {
         Some(job) => job,
-        None => {
-            let mut options = Options { gpus: Some(0), ..arguments.options.clone() };
-            // The class's reservation is for GPU nodes, and may not be open yet.
-            options.billing.reservation.get_or_insert_default();
-            options.billing.qos.get_or_insert_default();
-            let request = options.request(&workspace, JOB_MINUTES)?;
-            let mut task = Task::warpbook(JOB_NAME, &request, ["class", "serve"])?;
-            task.command += &format!(
-                " --db {} --listen \"{}:0\" --address-file \"$job.address\"",
-                quote(arguments.database.path()?),
-                request.site.node_address()
-            );
-            Job::submit(&workspace, &request, &task, &[])?
-        }
+        None => submit(arguments, &workspace)?,
     };
-    let (socket, links): (SocketAddr, String) = serde_json::from_slice(&std::fs::read(job.wait_for_address()?)?)?;
-    println!(
-        "{links}\nTo see the board from your own computer, run this there:\n\n    {}\n",
-        address::tunnel(socket, &job.login_host, &job.login_host)
-    );
+    let Announcement { socket, links } = Announcement::read(&job.wait_for_address()?)?;
+    let tunnel = address::tunnel(socket, &job.login_host, &job.login_host);
+    println!("{links}\nTo see the board from your own computer, run this there:\n\n    {tunnel}\n");
     println!("and open the link with localhost in place of {}. To stop: warpbook job cancel {}", socket.ip(), job.id);
     Ok(())
+}
+
+fn submit(arguments: &Arguments, workspace: &Workspace) -> Result<Job> {
+    let mut options = Options { gpus: Some(0), ..arguments.options.clone() };
+    // The class's reservation is for GPU nodes, and may not be open yet.
+    options.billing.reservation.get_or_insert_default();
+    options.billing.qos.get_or_insert_default();
+    let request = options.request(workspace, JOB_MINUTES)?;
+    let mut task = Task::warpbook(JOB_NAME, &request, ["class", "serve"])?;
+    task.command += &format!(
+        " --db {} --listen \"{}:0\" --address-file \"$job.address\"",
+        quote(arguments.database.path()?),
+        request.site.node_address()
+    );
+    Job::submit(workspace, &request, &task, &[])
 }

@@ -1,0 +1,144 @@
+//! The class's results, to take away: CSV for a spreadsheet, or JSON with each learner's code.
+//!
+//! For each exercise one attempt counts, the decisive one, and its grade overrules what the learner reported.
+
+use super::protocol::{LearnerId, Timing};
+use super::roster::{self, Learner, UnixSeconds, Work};
+use super::store::Store;
+use crate::cli::course::Catalogue;
+use anyhow::Result;
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::io::Write;
+
+/// Excel needs it to read UTF-8.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+
+#[derive(Serialize)]
+pub struct Results {
+    learners: Vec<LearnerResults>,
+}
+
+#[derive(Serialize)]
+struct LearnerResults {
+    #[serde(flatten)]
+    summary: Summary,
+    /// By exercise.
+    exercises: BTreeMap<String, ExerciseResult>,
+}
+
+/// What both formats say first about a learner.
+#[derive(Serialize)]
+struct Summary {
+    id: LearnerId,
+    name: String,
+    joined_utc: String,
+    solved: usize,
+    /// How many of the solved exercises were graded.
+    verified: usize,
+    checks: usize,
+}
+
+#[derive(Serialize)]
+struct ExerciseResult {
+    solved: bool,
+    verified: bool,
+    result: String,
+    diagnosis: Option<String>,
+    checks: usize,
+    at_utc: String,
+    timing: Option<Timing>,
+    source: String,
+}
+
+impl Results {
+    pub fn read(store: &Store) -> Result<Results> {
+        let mut learners = Vec::new();
+        for learner in store.learners()? {
+            let mut exercises = BTreeMap::new();
+            for work in learner.work.values() {
+                exercises.insert(work.exercise.clone(), ExerciseResult::read(work, store)?);
+            }
+            learners.push(LearnerResults { summary: Summary::of(&learner), exercises });
+        }
+        Ok(Results { learners })
+    }
+}
+
+impl ExerciseResult {
+    fn read(work: &Work, store: &Store) -> Result<ExerciseResult> {
+        let attempt = work.decisive();
+        Ok(ExerciseResult {
+            solved: attempt.outcome().is_pass(),
+            verified: attempt.graded.is_some(),
+            result: attempt.describe(),
+            diagnosis: attempt.outcome().diagnosis().map(String::from),
+            checks: work.attempts().len(),
+            at_utc: utc(attempt.at),
+            timing: attempt.timing.clone(),
+            source: store.texts(attempt)?.source,
+        })
+    }
+}
+
+impl Summary {
+    const HEADINGS: [&str; 6] = ["id", "name", "joined_utc", "solved", "verified", "checks"];
+
+    fn of(learner: &Learner) -> Summary {
+        let decisive = learner.work.values().map(Work::decisive);
+        let passes: Vec<_> = decisive.filter(|attempt| attempt.outcome().is_pass()).collect();
+        Summary {
+            id: learner.id,
+            name: learner.name.clone(),
+            joined_utc: utc(learner.joined_at),
+            solved: passes.len(),
+            verified: passes.iter().filter(|attempt| attempt.graded.is_some()).count(),
+            checks: learner.work.values().map(|work| work.attempts().len()).sum(),
+        }
+    }
+
+    /// In the order of [`Summary::HEADINGS`].
+    fn into_cells(self) -> Vec<String> {
+        vec![
+            self.id.to_string(),
+            never_a_formula(&self.name),
+            self.joined_utc,
+            self.solved.to_string(),
+            self.verified.to_string(),
+            self.checks.to_string(),
+        ]
+    }
+}
+
+/// A row for each learner, and a column for each exercise.
+pub fn write_csv(catalogue: &Catalogue, learners: &[Learner], mut out: impl Write) -> Result<()> {
+    out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+    // Quotes keep a name whole where the separator is a semicolon.
+    let mut csv = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .quote_style(csv::QuoteStyle::NonNumeric)
+        .from_writer(out);
+    let ids = roster::exercise_ids(catalogue, learners);
+    let headings = Summary::HEADINGS.iter().chain(&ids);
+    csv.write_record(headings.map(|heading| never_a_formula(heading)))?;
+    for learner in learners {
+        let mut cells = Summary::of(learner).into_cells();
+        for &id in &ids {
+            let result = learner.work.get(id).map(|work| work.decisive().describe());
+            cells.push(result.unwrap_or_default());
+        }
+        csv.write_record(cells)?;
+    }
+    Ok(csv.flush()?)
+}
+
+/// Learners choose their names, and a spreadsheet runs a cell that looks like a formula.
+fn never_a_formula(text: &str) -> String {
+    if text.trim_start().starts_with(FORMULA_STARTS) { format!("'{text}") } else { text.into() }
+}
+
+fn utc(time: UnixSeconds) -> String {
+    let time = chrono::DateTime::from_timestamp(time, 0).unwrap_or_default();
+    time.format("%Y-%m-%d %H:%M:%S").to_string()
+}

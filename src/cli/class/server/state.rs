@@ -1,0 +1,17 @@
+//! What every handler is given. Whatever must outlast the process is in the database, behind the keeper.
+
+use super::access::Tokens;
+use super::keeper::Keeper;
+use super::rate::Limiter;
+use crate::cli::course::Catalogue;
+use axum::extract::State;
+use std::sync::Arc;
+
+pub struct Class {
+    pub tokens: Tokens,
+    pub catalogue: Catalogue,
+    pub keeper: Keeper,
+    pub limiter: Limiter,
+}
+
+pub type Shared = State<Arc<Class>>;
