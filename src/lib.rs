@@ -32,6 +32,10 @@ mod sim;
 #[forbid(unsafe_code)]
 mod device;
 
+#[cfg(feature = "judge")]
+#[forbid(unsafe_code)]
+mod judge;
+
 // The layers that need an operating system, lowest first.
 #[cfg(not(target_family = "wasm"))]
 mod platform;
@@ -119,6 +123,12 @@ pub mod internal {
         platform::session::{Signal, protocol},
         platform::{HOST, lock},
     };
+
+    /// The judge of kernel exercises.
+    #[cfg(feature = "judge")]
+    pub mod judge {
+        pub use crate::judge::*;
+    }
 
     /// Buffers and launches whose types are known only at run time.
     #[cfg(not(target_family = "wasm"))]

@@ -1,6 +1,7 @@
 //! What a device allows.
 
 use super::code::Resources;
+use crate::report::error::Error;
 use crate::report::{Rich, Show, Table, bytes};
 use crate::sim::limits;
 use serde::{Deserialize, Serialize};
@@ -51,17 +52,32 @@ impl Limits {
         reserved_shared_bytes: 1 << 10,
     };
 
-    /// The share of an SM's warps that such blocks can fill.
+    /// The share of an SM's warps that such blocks can fill. Whichever resource runs out first decides.
     pub(crate) fn occupancy(&self, resources: Resources, threads: u32, dynamic_shared_bytes: usize) -> f64 {
-        let warps = threads.div_ceil(32).max(1);
+        let warps_per_block = threads.div_ceil(32).max(1);
+        let blocks_by_threads = self.max_threads_per_sm / 32 / warps_per_block;
+
         // Registers go to warps 256 at a time, within each quarter of the SM.
-        let by_registers =
-            self.registers_per_sm / 4 / (resources.registers * 32).next_multiple_of(256).max(1) * 4 / warps;
-        let shared = (resources.shared_bytes + dynamic_shared_bytes + self.reserved_shared_bytes).next_multiple_of(128);
-        let by_shared = (self.shared_bytes_per_sm / shared.max(1)) as u32;
-        let blocks =
-            (self.max_threads_per_sm / 32 / warps).min(self.max_blocks_per_sm).min(by_registers).min(by_shared);
-        f64::from(blocks * warps * 32) / f64::from(self.max_threads_per_sm)
+        let registers_per_warp = (resources.registers * 32).next_multiple_of(256).max(1);
+        let warps_per_quarter = self.registers_per_sm / 4 / registers_per_warp;
+        let blocks_by_registers = warps_per_quarter * 4 / warps_per_block;
+
+        // Shared memory goes to blocks 128 bytes at a time.
+        let shared_bytes = resources.shared_bytes + dynamic_shared_bytes + self.reserved_shared_bytes;
+        let blocks_by_shared = (self.shared_bytes_per_sm / shared_bytes.next_multiple_of(128).max(1)) as u32;
+
+        let blocks = self.max_blocks_per_sm.min(blocks_by_threads).min(blocks_by_registers).min(blocks_by_shared);
+        f64::from(blocks * warps_per_block * 32) / f64::from(self.max_threads_per_sm)
+    }
+
+    /// The error for a buffer that does not fit on a device with these limits.
+    pub(crate) fn out_of_memory(&self, device: &str, wanted_bytes: usize, free_bytes: usize) -> Error {
+        Error::Device(format!(
+            "out of memory: the buffer needs {}, and {device} has {} free of {}",
+            bytes(wanted_bytes),
+            bytes(free_bytes),
+            bytes(self.memory_bytes)
+        ))
     }
 
     pub(super) fn rows(&self) -> [(&'static str, String); 12] {

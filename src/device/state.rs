@@ -1,9 +1,11 @@
 //! What a simulated device keeps between launches, and one run of the simulator on it.
 
 use super::code::{Build, KernelCode};
+use super::limits::Limits;
 use super::shape::Shape;
+use crate::element::Scalar;
 use crate::report::error::{Error, Result};
-use crate::sim::memory::{Allocation, Label, Memory};
+use crate::sim::memory::{Allocation, Label, Memory, NEVER_WRITTEN};
 use crate::sim::{self, Argument, Blocks, Mode, Outcome, Stop, Variables, limits};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -65,12 +67,20 @@ impl Device {
         Device { memory: Memory::default(), variables: HashMap::new(), host }
     }
 
-    /// Adds an allocation, and returns its number. `make` is called only if `bytes` more fit.
+    /// Adds an allocation that the simulator needs for a copy or a replay, and returns its number.
+    /// `make` is called only if `bytes` more fit.
     pub fn allocate(&mut self, bytes: usize, make: impl FnOnce() -> Allocation) -> Result<usize> {
         self.memory.allocate(bytes, make).ok_or_else(|| Error::OverLimit {
             what: format!("{} bytes of device memory", limits::MEMORY_BYTES),
             line: 0,
         })
+    }
+
+    /// Like [`allocate`](Self::allocate), for a buffer that the user asked for. It fails as a real card does.
+    pub fn new_buffer(&mut self, bytes: usize, make: impl FnOnce() -> Allocation) -> Result<usize> {
+        self.memory
+            .allocate(bytes, make)
+            .ok_or_else(|| Limits::SIMULATOR.out_of_memory(Device::NAME, bytes, self.memory.free_bytes()))
     }
 
     pub fn allocation(&mut self, id: usize) -> Result<&mut Allocation> {
@@ -146,4 +156,13 @@ impl Device {
             }
         }
     }
+}
+
+/// For each element, whether some byte of it has never been written.
+pub fn unwritten_elements(allocation: &Allocation, scalar: Scalar) -> Vec<bool> {
+    let mut unwritten: Vec<_> =
+        allocation.unset.chunks(scalar.bytes()).map(|marks| marks.contains(&NEVER_WRITTEN)).collect();
+    // An allocation that is wholly set keeps no marks.
+    unwritten.resize(allocation.bytes.len() / scalar.bytes(), false);
+    unwritten
 }

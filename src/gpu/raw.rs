@@ -3,7 +3,7 @@
 use super::Analysis;
 use super::{Backend, Gpu, Kernel, Op, Shape, lock};
 use crate::device::binding::{self, TypedBuffer};
-use crate::device::code::Parameter;
+use crate::device::code::{KernelCode, Parameter};
 pub use crate::device::launch::Simulated;
 use crate::element::Scalar;
 use crate::nvrtc::Source;
@@ -203,6 +203,10 @@ impl Drop for RawBuffer {
 /// Returns the compiler's warnings, where [`Gpu::compile_kernel`] would show them.
 pub fn compile(gpu: &Gpu, source: &Source, kernel: &str, fast: bool) -> Result<(Kernel, String)> {
     gpu.load(source, kernel, fast)
+}
+
+pub fn code(kernel: &Kernel) -> &dyn KernelCode {
+    &*kernel.code
 }
 
 pub fn parameters(kernel: &Kernel) -> &[Parameter] {

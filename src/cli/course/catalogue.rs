@@ -1,10 +1,10 @@
 //! An exercise is a folder of data. docs/exercises.md describes it.
 
-use crate::cli::checker::case::Spec;
 use crate::cli::host::{embedded, files};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
+use warpbook::internal::judge::Spec;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
