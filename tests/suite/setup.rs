@@ -1,9 +1,9 @@
 //! Set-up, and the other releases of NVRTC that clusters have. These fetch NVIDIA's wheels once.
 
 use crate::cases;
-use crate::harness::{Learner, files_in, read, test, tests};
+use crate::harness::{Learner, Ran, assert_has, files_in, read, test, tests};
 use libtest_mimic::Trial;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use warpbook::internal::{Source, home};
 
@@ -13,6 +13,9 @@ pub fn all() -> Vec<Trial> {
         the_simulator_runs_the_ptx_of_nvrtc_13,
         a_half_done_install_is_finished_by_two_at_once,
         a_missing_prerequisite_is_named,
+        kernels_do_not_wait_for_the_library_for_cells,
+        a_build_folder_in_the_users_cargo_config_is_left_alone,
+        the_new_build_layout_works_and_a_broken_library_is_never_the_learners_fault,
         a_missing_driver_is_named_and_the_fallback_announced,
     ]
 }
@@ -41,7 +44,8 @@ fn the_simulator_runs_the_ptx_of_nvrtc_13() {
     let recorded: serde_json::Map<_, _> = serde_json::from_str(&read("tests/cases/h100.json")).unwrap();
     for name in recorded.keys() {
         let path = Path::new("tests/cases").join(name);
-        let [new, ours] = [&learner, &Learner::new()].map(|learner| cases::launch(learner, &path, "sim"));
+        let new = cases::launch(&learner, &path, "sim");
+        let ours = cases::launch(&Learner::new(), &path, "sim");
         assert_eq!(new.json()["findings"][0]["kind"], ours.json()["findings"][0]["kind"], "{name}");
         new.exits(ours.status);
     }
@@ -72,4 +76,82 @@ fn a_missing_driver_is_named_and_the_fallback_announced() {
     let case = Path::new("tests/cases/add_guarded.cu");
     assert!(!cases::launch(&learner, case, "gpu").exits(2).says(&["NVIDIA"]).text.contains("panicked"));
     cases::launch(&learner, case, "auto").exits(0).says(&["simulator"]);
+}
+
+const RUST_CHECK: [&str; 4] = ["check", "launch-shape", "--file", "exercises/launch-shape/solution.rs"];
+
+fn folders_starting(parent: &Path, start: &str) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(parent).unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.is_dir() && path.file_name().unwrap().to_str().unwrap().starts_with(start)).collect()
+}
+
+/// A new `WARPBOOK_HOME` that borrows the usual one's downloads.
+fn with_new_home(learner: Learner, downloads: &[&str]) -> Learner {
+    let new_home = PathBuf::from(learner.path("home"));
+    std::fs::create_dir(&new_home).unwrap();
+    for folder in downloads.iter().flat_map(|start| folders_starting(&home(), start)) {
+        std::os::unix::fs::symlink(&folder, new_home.join(folder.file_name().unwrap())).unwrap();
+    }
+    learner.with("WARPBOOK_HOME", new_home)
+}
+
+fn with_build_dir_in_cargo_config(learner: Learner) -> Learner {
+    learner.write("cargo/config.toml", format!("[build]\nbuild-dir = {:?}\n", learner.path("their-builds")));
+    let cargo_home = learner.path("cargo");
+    learner.with("CARGO_HOME", cargo_home)
+}
+
+fn run_a_cell(learner: &Learner) -> Ran {
+    let cells = "```rust\nlet values = random::<f32>(6, 1);\n```\n```rust\nprintln!(\"{}\", values.len() * 7);\n```\n";
+    learner.run(["run", &learner.write("cells.md", cells), "--out", &learner.path("out")])
+}
+
+fn kernels_do_not_wait_for_the_library_for_cells() {
+    let learner = with_new_home(Learner::new(), &["nvrtc-"]);
+    learner.run(["check", "vector-add", "--file", "exercises/vector-add/solution.cu"]).exits(0);
+    cases::launch(&learner, Path::new("tests/cases/add_guarded.cu"), "sim").exits(0);
+    let lesson = learner.write("cuda.md", "```cuda\n__global__ void k() {}\n```\n");
+    learner.run(["run", &lesson, "--out", &learner.path("out")]).exits(0);
+    for start in ["cells-", "crates-"] {
+        assert_eq!(folders_starting(learner.path("home").as_ref(), start), [] as [PathBuf; 0]);
+    }
+}
+
+fn a_build_folder_in_the_users_cargo_config_is_left_alone() {
+    Learner::new().run(["setup"]).exits(0);
+    let learner = with_build_dir_in_cargo_config(Learner::new());
+    run_a_cell(&learner).exits(0).says(&["42"]);
+    learner.run(RUST_CHECK).exits(0);
+    assert!(!Path::new(&learner.path("their-builds")).exists());
+}
+
+/// One test, since it builds the library afresh, which takes minutes.
+fn the_new_build_layout_works_and_a_broken_library_is_never_the_learners_fault() {
+    Learner::new().run(["setup"]).exits(0);
+    let learner = with_build_dir_in_cargo_config(with_new_home(Learner::new(), &["nvrtc-", "crates-"]));
+    let mut set_up = learner.command(["setup"]);
+    let set_up =
+        set_up.env("RUSTC_BOOTSTRAP", "1").env("CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", "true").output().unwrap();
+    let progress = String::from_utf8(set_up.stderr).unwrap();
+    assert!(set_up.status.success(), "{progress}");
+    assert_has(&progress, &["testing a kernel check", "testing a Rust check", "testing a cell"]);
+    let cells = folders_starting(learner.path("home").as_ref(), "cells-").remove(0);
+    let built: Vec<_> = walkdir::WalkDir::new(cells.join("target")).into_iter().map(Result::unwrap).collect();
+    assert!(built.iter().all(|entry| entry.file_name() != "deps"), "this is the old layout");
+
+    run_a_cell(&learner).exits(0).says(&["42"]);
+    learner.run(RUST_CHECK).exits(0);
+    let wrong = learner.write("wrong.rs", read(RUST_CHECK[3]) + "\nfn wrong() -> u8 { \"\" }");
+    learner.run(["check", "launch-shape", "--file", &wrong]).exits(1).says(&["compile-error", "mismatched types"]);
+    assert!(!Path::new(&learner.path("their-builds")).exists());
+
+    for entry in built.iter().filter(|entry| entry.file_name() == "libwarpbook.so") {
+        std::fs::write(entry.path(), "damaged").unwrap();
+    }
+    let ran = learner.run(RUST_CHECK).exits(2).says(&["your answer was not judged", "warpbook setup"]);
+    assert!(!ran.text.contains("compile-error"), "{}", ran.text);
+
+    std::fs::remove_file(cells.join("ready")).unwrap();
+    learner.run(["setup"]).exits(2).says(&["set-up's test of a Rust check failed", "not a fault in your code"]);
+    assert!(!cells.join("ready").exists());
 }
