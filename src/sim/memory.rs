@@ -1,4 +1,7 @@
 //! The simulated device's memory, which outlives any one launch.
+//!
+//! It is a numbered list of allocations, not one range of bytes, so each has its own bounds. Beside
+//! its bytes, an allocation keeps its name in the source, and which bytes nothing has set.
 
 use super::address::MAX_GLOBAL_OBJECTS;
 use super::limits;
@@ -16,7 +19,9 @@ pub struct Label {
     pub element_bytes: usize,
     /// Elements may hold padding that nothing sets.
     pub aggregate: bool,
+    /// One value, not an array.
     pub scalar: bool,
+    /// Outermost first.
     pub dimensions: Vec<usize>,
 }
 
@@ -47,16 +52,18 @@ impl Label {
 
     /// Such as `16 x 16 elements`.
     pub fn length(&self, bytes: usize, access_bytes: usize) -> String {
-        match (bytes / self.stride(access_bytes), &self.dimensions[..]) {
-            (_, all @ [_, _, ..]) => {
-                format!("{} elements", all.iter().map(usize::to_string).collect::<Vec<_>>().join(" x "))
-            }
-            (1, _) => "1 element".into(),
-            (count, _) => format!("{count} elements"),
+        if self.dimensions.len() > 1 {
+            let counts: Vec<String> = self.dimensions.iter().map(usize::to_string).collect();
+            return format!("{} elements", counts.join(" x "));
+        }
+        match bytes / self.stride(access_bytes) {
+            1 => "1 element".into(),
+            count => format!("{count} elements"),
         }
     }
 }
 
+/// A buffer, a variable, a shared array, or one thread's stack.
 #[derive(Clone, Debug, Default)]
 pub struct Allocation {
     pub bytes: Vec<u8>,
@@ -92,7 +99,7 @@ impl Allocation {
         self.unset[range].fill(NEVER_WRITTEN);
     }
 
-    /// Returns whether the contents changed.
+    /// Gives each byte the `mark`, which is zero for a value that is set. Returns whether the contents changed.
     #[inline]
     pub fn write(&mut self, at: usize, bytes: &[u8], mark: u8) -> bool {
         let place = &mut self.bytes[at..at + bytes.len()];
@@ -105,16 +112,18 @@ impl Allocation {
     }
 }
 
+/// Global and constant memory.
 #[derive(Debug)]
 pub struct Memory {
+    /// By id. Id 0 stays empty, for the null pointer.
     objects: Vec<Option<Allocation>>,
-    free: Vec<usize>,
+    free_ids: Vec<usize>,
     used_bytes: usize,
 }
 
 impl Default for Memory {
     fn default() -> Memory {
-        Memory { objects: vec![None], free: Vec::new(), used_bytes: 0 }
+        Memory { objects: vec![None], free_ids: Vec::new(), used_bytes: 0 }
     }
 }
 
@@ -123,35 +132,37 @@ impl Memory {
         limits::MEMORY_BYTES - self.used_bytes
     }
 
-    /// Calls `make` only if `bytes` more fit.
+    /// Calls `make` only if `bytes` more fit, and returns the new id.
     pub fn allocate(&mut self, bytes: usize, make: impl FnOnce() -> Allocation) -> Option<usize> {
-        if bytes > self.free_bytes() || (self.free.is_empty() && self.objects.len() == MAX_GLOBAL_OBJECTS) {
+        let out_of_ids = self.free_ids.is_empty() && self.objects.len() == MAX_GLOBAL_OBJECTS;
+        if bytes > self.free_bytes() || out_of_ids {
             return None;
         }
         self.used_bytes += bytes;
-        let id = self.free.pop().unwrap_or_else(|| {
+        let id = self.free_ids.pop().unwrap_or(self.objects.len());
+        if id == self.objects.len() {
             self.objects.push(None);
-            self.objects.len() - 1
-        });
+        }
         self.objects[id] = Some(make());
         Some(id)
     }
 
     /// A memory that holds copies of only these allocations, under the same numbers.
     pub fn copy_of(&self, ids: &[usize]) -> Memory {
-        let objects: Vec<_> =
-            (0..self.objects.len()).map(|id| self.get(id).filter(|_| ids.contains(&id)).cloned()).collect();
-        Memory {
-            used_bytes: objects.iter().flatten().map(|allocation| allocation.bytes.len()).sum(),
-            objects,
-            free: Vec::new(),
+        let mut objects = vec![None; self.objects.len()];
+        for (id, copy) in objects.iter_mut().enumerate() {
+            if ids.contains(&id) {
+                *copy = self.get(id).cloned();
+            }
         }
+        let used_bytes = objects.iter().flatten().map(|allocation| allocation.bytes.len()).sum();
+        Memory { objects, free_ids: Vec::new(), used_bytes }
     }
 
     pub fn release(&mut self, id: usize) {
         if let Some(allocation) = self.objects.get_mut(id).and_then(Option::take) {
             self.used_bytes -= allocation.bytes.len();
-            self.free.push(id);
+            self.free_ids.push(id);
         }
     }
 
@@ -164,4 +175,12 @@ impl Memory {
     pub fn get_mut(&mut self, id: usize) -> Option<&mut Allocation> {
         self.objects.get_mut(id)?.as_mut()
     }
+}
+
+/// The first eight bytes as a little-endian number. Missing bytes count as zero.
+pub(super) fn word_of(bytes: &[u8]) -> u64 {
+    let mut word = [0; 8];
+    let length = bytes.len().min(8);
+    word[..length].copy_from_slice(&bytes[..length]);
+    u64::from_le_bytes(word)
 }

@@ -1,16 +1,23 @@
 //! A PTX interpreter that runs a warp at a time. It knows no particular kernel, does no I/O and
-//! holds no `unsafe`. docs/simulator.md says what it models.
+//! holds no `unsafe`.
+//!
+//! `ptx` reads the text, and `program` decodes it. `link` gives a launch's arrays their addresses.
+//! `exec` then runs the blocks, with `alu` for arithmetic, and asks `check` about what they do.
+//! docs/simulator.md says what is modelled, and docs/simulator-internals.md says how.
 #![deny(unsafe_code)]
 
 mod address;
 mod alu;
 mod check;
 mod exec;
+mod lane;
 mod launch;
 pub mod limits;
+mod link;
 pub mod memory;
 mod program;
 mod ptx;
+mod run;
 #[cfg(test)]
 mod tests;
 mod traffic;
@@ -19,28 +26,10 @@ pub use launch::{Argument, Blocks, Launch, Mode, Outcome, Variables};
 pub use program::Program;
 
 use crate::report::finding::FindingKind;
+use lane::{Row, lanes};
 
 /// A variable named with this and then a shared variable's name points to that variable's type.
 pub const SHAPE_PREFIX: &str = "__warpbook_shape_";
-
-/// One value for each lane of a warp.
-type Row = [u64; 32];
-
-/// The lanes of a mask, lowest first.
-#[inline]
-fn lanes(mut mask: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize & 31);
-        mask &= mask.wrapping_sub(1);
-        lane
-    })
-}
-
-/// The mask of the lanes that pass a test.
-#[inline]
-fn lanes_where(test: impl Fn(usize) -> bool) -> u32 {
-    (0..32).fold(0, |mask, lane| mask | u32::from(test(lane)) << lane)
-}
 
 /// Why a launch stopped early.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +41,7 @@ pub enum Stop {
         what: String,
         line: u32,
     },
+    /// One of [`limits`] was reached, which says nothing about whether the kernel is right.
     OverLimit {
         what: String,
         line: u32,

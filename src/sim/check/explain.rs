@@ -1,29 +1,22 @@
 //! The words of every finding: what happened, where, to which thread, and what to try.
 
-use super::Origin;
+use super::place::Place;
+use super::unset::{Origin, Use};
 use crate::report::finding::{Finding, FindingKind as Kind};
 use crate::report::profile::Direction;
 use crate::sim::address::Object;
-use crate::sim::memory::Label;
 
-/// A position in a named array.
-#[derive(Clone)]
-pub struct Place {
-    pub object: Object,
-    pub label: Label,
-    pub offset: i64,
-    /// The array's size, and that of one value of the access.
-    pub bytes: usize,
-    pub width: usize,
+/// A thread, and the line at which it stands.
+pub struct Spot {
+    pub line: u32,
+    /// Such as `block 0, thread 3`.
+    pub who: String,
 }
 
-impl Place {
-    fn element(&self) -> String {
-        self.label.element(self.offset, self.width)
-    }
-
-    fn size(&self) -> String {
-        format!("`{}` has {}", self.label.name, self.label.length(self.bytes, self.width))
+impl Spot {
+    /// Adds to a finding what this thread does there.
+    fn label(&self, finding: Finding, action: &str) -> Finding {
+        finding.at(self.line, format!("{} {action}", self.who))
     }
 }
 
@@ -31,24 +24,31 @@ impl Place {
 pub struct Side {
     pub block: u64,
     pub thread: u32,
-    pub name: String,
-    pub line: u32,
+    pub spot: Spot,
     pub direction: Direction,
 }
 
 fn verb(direction: Direction) -> &'static str {
-    ["reads", "writes", "atomically updates"][direction as usize]
+    match direction {
+        Direction::Load => "reads",
+        Direction::Store => "writes",
+        Direction::Atomic => "atomically updates",
+    }
 }
 
 fn noun(direction: Direction) -> &'static str {
-    ["read", "write", "atomic update"][direction as usize]
+    match direction {
+        Direction::Load => "read",
+        Direction::Store => "write",
+        Direction::Atomic => "atomic update",
+    }
 }
 
-pub fn out_of_bounds(line: u32, who: &str, direction: Direction, place: &Place, width: i64) -> Finding {
+pub fn out_of_bounds(spot: &Spot, direction: Direction, place: &Place, bytes: usize) -> Finding {
     let help = match place.object {
         _ if place.offset < 0 => "guard the first elements too: an index such as i - 1 is negative when i is 0",
         _ if place.offset >= 1 << 31 => "an index this large is usually an unsigned subtraction that went below zero",
-        Object::Shared(_) if place.bytes == 0 => {
+        Object::Shared(_) if place.array_bytes == 0 => {
             "give the launch its dynamic shared memory: kernel.with_shared(bytes), or --shared BYTES"
         }
         Object::Shared(_) => "compare the array's size with the largest index that any thread of the block computes",
@@ -56,66 +56,57 @@ pub fn out_of_bounds(line: u32, who: &str, direction: Direction, place: &Place, 
         _ => "check the index, and guard it (if (i < n)): the last block usually has threads to spare",
     };
     let side = if place.offset < 0 { "before the start" } else { "past the end" };
-    let extent =
-        if width as usize > place.label.stride(place.width) { format!("{width} bytes from ") } else { String::new() };
-    Finding::new(Kind::OutOfBounds, format!("this {} is {side} of `{}`", noun(direction), place.label.name), help)
-        .at(line, format!("{who} {} {extent}{}", verb(direction), place.element()))
-        .note(place.size())
+    let message = format!("this {} is {side} of `{}`", noun(direction), place.label.name);
+    let is_wide = bytes > place.label.stride(place.value_bytes);
+    let extent = if is_wide { format!("{bytes} bytes from ") } else { String::new() };
+    let action = format!("{} {extent}{}", verb(direction), place.element());
+    spot.label(Finding::new(Kind::OutOfBounds, message, help), &action).note(place.size_note())
 }
 
-pub fn nowhere(line: u32, who: &str, direction: Direction, object: Object) -> Finding {
-    let (target, help) = match object {
-        Object::Global(0) => ("a null pointer", "give the pointer a value before using it"),
+/// An access through a pointer that names no array.
+pub fn nowhere(spot: &Spot, direction: Direction, object: Object) -> Finding {
+    let goes_to = |target: &str, help: &str| {
+        Finding::new(Kind::OutOfBounds, format!("this {} goes to {target}", noun(direction)), help)
+    };
+    let finding = match object {
+        Object::NULL => goes_to("a null pointer", "give the pointer a value before using it"),
         Object::Local { .. } => {
-            ("a variable of a function that has returned", "return the value, or let the caller own the array")
+            goes_to("a variable of a function that has returned", "return the value, or let the caller own the array")
         }
-        _ => (
+        _ => goes_to(
             "an address that belongs to no array",
             "check how the pointer is computed, and that its buffer still exists",
         ),
     };
-    Finding::new(Kind::OutOfBounds, format!("this {} goes to {target}", noun(direction)), help)
-        .at(line, format!("{who} {} here", verb(direction)))
+    spot.label(finding, &format!("{} here", verb(direction)))
 }
 
-pub fn bad_call(line: u32, who: &str) -> Finding {
-    Finding::new(
-        Kind::OutOfBounds,
-        "this call goes through a pointer that is not a function",
-        "check the index into the table, and that the object was built on the device",
-    )
-    .at(line, format!("{who} calls here"))
+pub fn bad_call(spot: &Spot) -> Finding {
+    let message = "this call goes through a pointer that is not a function";
+    let help = "check the index into the table, and that the object was built on the device";
+    spot.label(Finding::new(Kind::OutOfBounds, message, help), "calls here")
 }
 
-pub fn misaligned(line: u32, who: &str, direction: Direction, place: &Place, width: i64) -> Finding {
-    let message = format!("a {width}-byte {} must start at a multiple of {width} bytes", noun(direction));
-    Finding::new(
-        Kind::Misaligned,
-        message,
-        "use the wide type only at indices that keep it aligned, and single elements for the rest",
-    )
-    .at(
-        line,
-        format!(
-            "{who} {} {width} bytes at {}, which is {} bytes into the array",
-            verb(direction),
-            place.element(),
-            place.offset
-        ),
-    )
-    .note(place.size())
+pub fn misaligned(spot: &Spot, direction: Direction, place: &Place, bytes: usize) -> Finding {
+    let message = format!("a {bytes}-byte {} must start at a multiple of {bytes} bytes", noun(direction));
+    let help = "use the wide type only at indices that keep it aligned, and single elements for the rest";
+    let element = place.element();
+    let action =
+        format!("{} {bytes} bytes at {element}, which is {} bytes into the array", verb(direction), place.offset);
+    spot.label(Finding::new(Kind::Misaligned, message, help), &action).note(place.size_note())
 }
 
 pub fn race(earlier: &Side, later: &Side, place: &Place, in_loop: bool) -> Finding {
-    let both = |direction| earlier.direction == direction || later.direction == direction;
+    let either = |direction| earlier.direction == direction || later.direction == direction;
     let same_warp = earlier.block == later.block && earlier.thread / 32 == later.thread / 32;
-    let help = if both(Direction::Atomic) {
+    let same_line = earlier.spot.line == later.spot.line;
+    let help = if either(Direction::Atomic) {
         "an atomic is safe only against other atomics: finish the plain access first, with __syncthreads() or in another launch"
-    } else if !both(Direction::Load) {
+    } else if !either(Direction::Load) {
         "give each element one writer, or combine the values with an atomic such as atomicAdd"
     } else if earlier.block != later.block {
         "blocks cannot wait for each other: use an atomic such as atomicAdd, write to a second buffer, or use a second launch"
-    } else if earlier.line == later.line {
+    } else if same_line {
         "if many threads update one element, use an atomic such as atomicAdd; if they work in steps, put __syncthreads() between the steps"
     } else if in_loop {
         "in a loop, put one __syncthreads() between the write and the read, and another between the read and the next round's write"
@@ -124,70 +115,76 @@ pub fn race(earlier: &Side, later: &Side, place: &Place, in_loop: bool) -> Findi
     };
     let message =
         format!("nothing orders this {} and another thread's {}", noun(later.direction), noun(earlier.direction));
-    let label = |side: &Side| format!("{} {} {}", side.name, verb(side.direction), place.element());
-    let finding = Finding::new(Kind::Race, message, help)
-        .at(earlier.line, label(earlier))
-        .at(later.line, label(later))
-        .note(place.size());
-    if same_warp && earlier.line != later.line && both(Direction::Load) {
-        finding.note("sharing a warp does not order them: even its lanes need __syncwarp() or a barrier")
-    } else {
-        finding
+    let mut finding = Finding::new(Kind::Race, message, help).note(place.size_note());
+    for side in [earlier, later] {
+        finding = side.spot.label(finding, &format!("{} {}", verb(side.direction), place.element()));
     }
+    if same_warp && !same_line && either(Direction::Load) {
+        finding = finding.note("sharing a warp does not order them: even its lanes need __syncwarp() or a barrier");
+    }
+    finding
 }
 
-pub fn unset(origin: &Origin, used_on: u32, who: &str, lane: usize, action: &str) -> Finding {
+const STARTING_VALUE_HELP: &str = "give it a starting value where it is declared, as in float sum = 0;";
+
+/// Shows where the value came from, and then the `spot` at which `lane` used it.
+pub fn unset(origin: &Origin, spot: &Spot, lane: usize, used_for: Use) -> Finding {
     let finding = match origin {
-        Origin::Variable { line } => Finding::new(
-            Kind::Uninitialised,
-            "a variable is used before anything has set it",
-            "give it a starting value where it is declared, as in float sum = 0;",
-        )
-        .at(*line, "a variable that has no value yet is used here"),
-        Origin::Memory { line, place, offsets } => {
-            let help = match place.object {
-                Object::Shared(_) => {
-                    "shared memory starts with leftovers: write every element that is read, the edges too"
-                }
-                Object::Local { .. } => "a local array starts with leftovers: fill it first, as in float a[4] = {};",
-                _ => "an empty buffer holds leftovers: write it first, or start from zeros",
-            };
-            let place = Place { offset: offsets[lane].unwrap_or(place.offset), ..place.clone() };
-            let finding = Finding::new(
-                Kind::Uninitialised,
-                format!("{} is read before anything has written it", place.element()),
-                help,
-            );
-            let finding = finding.at(*line, format!("{} is read here", place.element()));
-            if matches!(place.object, Object::Local { .. }) && place.label.scalar {
-                finding
-            } else {
-                finding.note(place.size())
-            }
+        Origin::Variable { line } => {
+            Finding::new(Kind::Uninitialised, "a variable is used before anything has set it", STARTING_VALUE_HELP)
+                .at(*line, "a variable that has no value yet is used here")
         }
-        Origin::Shuffle { line } => Finding::new(
-            Kind::BadWarpMask,
-            "a shuffle reads from a lane that takes no part in it",
-            "let every lane of the warp run the shuffle, and give the spare ones a neutral value such as 0",
-        )
-        .at(*line, "the lane read from has exited, does not exist, or is not in the mask"),
+        Origin::Memory { line, place, offsets } => {
+            unset_read(*line, &Place { offset: offsets[lane].unwrap_or(place.offset), ..place.clone() })
+        }
+        Origin::Shuffle { line } => {
+            let help = "let every lane of the warp run the shuffle, and give the spare ones a neutral value such as 0";
+            Finding::new(Kind::BadWarpMask, "a shuffle reads from a lane that takes no part in it", help)
+                .at(*line, "the lane read from has exited, does not exist, or is not in the mask")
+        }
     };
-    finding.at(used_on, format!("{who} {action}"))
+    let action = match used_for {
+        Use::Branch => "decides a branch with it",
+        Use::Address => "uses it as an address or index",
+        Use::CallTarget => "calls through it",
+        Use::Vote => "votes with it",
+        Use::AtomicOperand => "passes it to an atomic",
+        Use::AtomicTarget => "updates it atomically",
+        Use::GlobalStore => "stores it to global memory",
+        Use::Print => "prints it",
+    };
+    spot.label(finding, action)
 }
 
-pub fn suspect(kind: Kind, line: u32, who: &str, message: &str) -> Finding {
+fn unset_read(line: u32, place: &Place) -> Finding {
+    let help = match place.object {
+        Object::Shared(_) => "shared memory starts with leftovers: write every element that is read, the edges too",
+        Object::Local { .. } => "a local array starts with leftovers: fill it first, as in float a[4] = {};",
+        _ => "an empty buffer holds leftovers: write it first, or start from zeros",
+    };
+    let element = place.element();
+    let message = format!("{element} is read before anything has written it");
+    let finding = Finding::new(Kind::Uninitialised, message, help).at(line, format!("{element} is read here"));
+    let is_plain_variable = place.object.is_local() && place.label.scalar;
+    if is_plain_variable { finding } else { finding.note(place.size_note()) }
+}
+
+/// A thread has reached a fault that the compiler warned of.
+pub fn suspect(spot: &Spot, kind: Kind, message: &str) -> Finding {
     let help = match kind {
         Kind::OutOfBounds => "an array of N elements runs from index 0 to N - 1",
-        _ => "give it a starting value where it is declared, as in float sum = 0;",
+        _ => STARTING_VALUE_HELP,
     };
-    Finding::new(kind, message, help).at(line, format!("{who} gets here"))
+    spot.label(Finding::new(kind, message, help), "gets here")
 }
 
 const BARRIER_HELP: &str = "every thread of a block must reach the same __syncthreads(): move it out of the if, or make the loop run equally often for all";
 
-pub fn different_barriers((line, who): (u32, &str), (other_line, other): (u32, &str), barrier_line: u32) -> Finding {
+/// The spots are where the two threads parted, which may be two calls of the function with the barrier.
+pub fn different_barriers(one: &Spot, other: &Spot, barrier_line: u32) -> Finding {
     let finding = Finding::new(Kind::DivergentBarrier, "threads of one block wait at different barriers", BARRIER_HELP);
-    let finding = finding.at(line, format!("{who} waits here")).at(other_line, format!("{other} waits here"));
+    let finding = one.label(finding, "waits here");
+    let finding = other.label(finding, "waits here");
     if finding.lines.contains(&barrier_line) {
         finding
     } else {
@@ -195,48 +192,51 @@ pub fn different_barriers((line, who): (u32, &str), (other_line, other): (u32, &
     }
 }
 
-pub fn skipped_barrier((line, who): (u32, &str), (other_line, other): (u32, &str)) -> Finding {
-    Finding::new(Kind::DivergentBarrier, "only some threads of a block reach this barrier", BARRIER_HELP)
-        .at(line, format!("{who} waits here"))
-        .at(other_line, format!("{other} goes round the barrier and carries on here"))
+pub fn skipped_barrier(waiting: &Spot, absent: &Spot) -> Finding {
+    let finding = Finding::new(Kind::DivergentBarrier, "only some threads of a block reach this barrier", BARRIER_HELP);
+    let finding = waiting.label(finding, "waits here");
+    absent.label(finding, "goes round the barrier and carries on here")
 }
 
 const MASK_HELP: &str = "the mask must name exactly the lanes that make the call: move the call out of the if, or get the mask from __ballot_sync before it";
 
-pub fn outside_mask(line: u32, who: &str, lane: usize, mask: u32) -> Finding {
-    Finding::new(Kind::BadWarpMask, "a lane calls a warp function with a mask that leaves it out", MASK_HELP)
-        .at(line, format!("{who} is lane {lane}, which is not in {mask:#010x}"))
+pub fn outside_mask(spot: &Spot, lane: usize, mask: u32) -> Finding {
+    let message = "a lane calls a warp function with a mask that leaves it out";
+    let finding = Finding::new(Kind::BadWarpMask, message, MASK_HELP);
+    spot.label(finding, &format!("is lane {lane}, which is not in {mask:#010x}"))
 }
 
-pub fn bad_width(line: u32, who: &str, width: u64) -> Finding {
-    Finding::new(Kind::BadWarpMask, "a shuffle's width must be a power of two", "use 2, 4, 8, 16 or 32")
-        .at(line, format!("{who} gives the width {width}"))
+pub fn bad_width(spot: &Spot, width: u64) -> Finding {
+    let finding = Finding::new(Kind::BadWarpMask, "a shuffle's width must be a power of two", "use 2, 4, 8, 16 or 32");
+    spot.label(finding, &format!("gives the width {width}"))
 }
 
-pub fn masks_differ((line, who, mask): (u32, &str, u32), (other_line, other, other_mask): (u32, &str, u32)) -> Finding {
-    Finding::new(Kind::BadWarpMask, "lanes that take part in one warp function give different masks", MASK_HELP)
-        .at(line, format!("{who} gives {mask:#010x}"))
-        .at(other_line, format!("{other} gives {other_mask:#010x}"))
+pub fn masks_differ(one: &Spot, mask: u32, other: &Spot, other_mask: u32) -> Finding {
+    let message = "lanes that take part in one warp function give different masks";
+    let finding = Finding::new(Kind::BadWarpMask, message, MASK_HELP);
+    let finding = one.label(finding, &format!("gives {mask:#010x}"));
+    other.label(finding, &format!("gives {other_mask:#010x}"))
 }
 
-pub fn absent_lane((line, who, mask): (u32, &str, u32), (other_line, other): (u32, &str)) -> Finding {
-    Finding::new(Kind::BadWarpMask, "the mask names a lane that never makes this call", MASK_HELP)
-        .at(line, format!("{who} waits for the lanes in {mask:#010x}"))
-        .at(other_line, format!("{other} goes here instead"))
+pub fn absent_lane(waiting: &Spot, mask: u32, absent: &Spot) -> Finding {
+    let finding = Finding::new(Kind::BadWarpMask, "the mask names a lane that never makes this call", MASK_HELP);
+    let finding = waiting.label(finding, &format!("waits for the lanes in {mask:#010x}"));
+    absent.label(finding, "goes here instead")
 }
 
-pub fn endless(line: u32, who: &str) -> Finding {
-    Finding::new(
-        Kind::EndlessLoop,
-        "this loop never ends",
-        "check that the loop's variable moves towards its bound, or that another thread can set what it waits for",
-    )
-    .at(line, format!("{who} came back here with nothing changed that could end the loop"))
+pub fn endless(spot: &Spot) -> Finding {
+    let help =
+        "check that the loop's variable moves towards its bound, or that another thread can set what it waits for";
+    let finding = Finding::new(Kind::EndlessLoop, "this loop never ends", help);
+    spot.label(finding, "came back here with nothing changed that could end the loop")
 }
 
-pub fn assertion(line: u32, who: &str, condition: Option<&str>) -> Finding {
-    let message =
-        condition.map_or("the kernel called __trap()".into(), |condition| format!("assertion failed: {condition}"));
-    Finding::new(Kind::Assertion, message, "printf the values in the condition, for this thread")
-        .at(line, format!("{who} fails here"))
+/// With no condition, it was a call of `__trap()`.
+pub fn assertion(spot: &Spot, condition: Option<&str>) -> Finding {
+    let message = match condition {
+        Some(condition) => format!("assertion failed: {condition}"),
+        None => "the kernel called __trap()".into(),
+    };
+    let finding = Finding::new(Kind::Assertion, message, "printf the values in the condition, for this thread");
+    spot.label(finding, "fails here")
 }

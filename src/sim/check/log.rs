@@ -1,19 +1,48 @@
-//! Collects findings, counts repeats, and tells a fault from its consequences.
+//! Collects findings, and counts repeats.
+//!
+//! A million threads may make the same mistake, and wording a finding is slow. So a check first
+//! offers a cheap [`Key`] to [`Log::count_repeats`], and words the finding only if that is new.
 
-use crate::report::finding::{Finding, FindingKind as Kind};
+use crate::report::finding::{Finding, FindingKind};
 use crate::sim::address::Object;
 use crate::sim::limits;
 
-/// Findings with the same kind, lines and array are one finding.
-pub type Key = (Kind, [u32; 2], u64);
+const MOST_KEPT_OF_A_KIND: usize = 64;
 
-const MOST_KEPT: usize = 64;
-const MOST_SHOWN: usize = 4;
+/// Findings with the same kind, lines and array are one finding.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Key {
+    pub kind: FindingKind,
+    first_line: u32,
+    last_line: u32,
+    pub array: Option<Object>,
+}
+
+impl Key {
+    pub fn on_line(kind: FindingKind, line: u32) -> Key {
+        Key::on_lines(kind, line, line)
+    }
+
+    /// The order of the two lines does not matter.
+    pub fn on_lines(kind: FindingKind, one: u32, other: u32) -> Key {
+        Key { kind, first_line: one.min(other), last_line: one.max(other), array: None }
+    }
+
+    pub fn in_array(self, array: Object) -> Key {
+        Key { array: Some(array.identity()), ..self }
+    }
+}
+
+pub(super) struct Entry {
+    pub key: Key,
+    pub finding: Finding,
+}
 
 #[derive(Default)]
 pub struct Log {
-    entries: Vec<(Key, Finding)>,
-    first_fault_at: Option<u64>,
+    /// In the order that they were found.
+    pub(super) entries: Vec<Entry>,
+    first_fault_step: Option<u64>,
 }
 
 impl Log {
@@ -21,72 +50,37 @@ impl Log {
         self.entries.is_empty()
     }
 
-    /// Counts more cases of a known finding. Returns false if it is new.
-    pub fn repeat(&mut self, key: Key, count: u32) -> bool {
-        let known = self
-            .entries
-            .iter_mut()
-            .find(|(known, _)| *known == key)
-            .map(|(_, finding)| finding.repeats += u64::from(count));
-        known.is_some() || self.entries.iter().filter(|(known, _)| known.0 == key.0).count() >= MOST_KEPT
+    /// Counts more cases of a known finding. Returns false if it is new, and there is room to insert it.
+    pub fn count_repeats(&mut self, key: Key, cases: u32) -> bool {
+        if let Some(known) = self.entries.iter_mut().find(|entry| entry.key == key) {
+            known.finding.repeats += u64::from(cases);
+            return true;
+        }
+        let of_this_kind = self.entries.iter().filter(|entry| entry.key.kind == key.kind);
+        of_this_kind.count() >= MOST_KEPT_OF_A_KIND
     }
 
-    pub fn insert(&mut self, key: Key, finding: Finding, count: u32) {
-        self.entries.push((key, Finding { repeats: u64::from(count) - 1, ..finding }));
+    pub fn insert(&mut self, key: Key, mut finding: Finding, cases: u32) {
+        finding.repeats = u64::from(cases) - 1;
+        self.entries.push(Entry { key, finding });
     }
 
-    pub fn add(&mut self, finding: Finding, array: u64, count: u32) {
-        let line = |line: Option<&u32>| line.copied().unwrap_or(0);
-        let key = (finding.kind, [line(finding.lines.first()), line(finding.lines.last())], array);
-        if !self.repeat(key, count) {
-            self.insert(key, finding, count);
+    /// Counts or inserts a finding that is already worded, and is about no array.
+    pub fn add(&mut self, finding: Finding, cases: u32) {
+        let first_line = finding.lines.first().copied().unwrap_or(0);
+        let last_line = finding.lines.last().copied().unwrap_or(0);
+        let key = Key::on_lines(finding.kind, first_line, last_line);
+        if !self.count_repeats(key, cases) {
+            self.insert(key, finding, cases);
         }
     }
 
+    /// Whether the launch has gone on long enough after its first fault.
     pub fn has_seen_enough(&mut self, steps: u64) -> bool {
-        !self.is_empty() && steps - *self.first_fault_at.get_or_insert(steps) > limits::STEPS_AFTER_FAULT
-    }
-
-    /// The findings of the one kind that the others could follow from.
-    pub fn root_causes(self, ran_to_the_end: bool) -> Vec<Finding> {
-        let Some(&((first, _, array), _)) = self.entries.first() else { return Vec::new() };
-        let has = |kind| self.entries.iter().any(|(key, _)| key.0 == kind);
-        let raced_on = |array| self.entries.iter().any(|(key, _)| key.0 == Kind::Race && key.2 == array);
-        let overran = |array| self.entries.iter().any(|(key, _)| key.0 == Kind::OutOfBounds && key.2 == array);
-        let is_stale_read = |(key, finding): &(Key, Finding)| {
-            key.0 == Kind::Race
-                && matches!(Object::of(key.2), Object::Shared(_))
-                && !overran(key.2)
-                && finding.message.contains("read")
-        };
-        let root = match first {
-            // Threads that miss a barrier race with the others before anyone notices that they missed it.
-            Kind::Race | Kind::Uninitialised if has(Kind::DivergentBarrier) && (first == Kind::Race || array != 0) => {
-                Kind::DivergentBarrier
-            }
-            // A value that was raced on in one array may index another.
-            Kind::Race | Kind::OutOfBounds if self.entries.iter().any(is_stale_read) => Kind::Race,
-            // Threads past the end of a row trample the next row before any leaves the array.
-            Kind::Race if has(Kind::OutOfBounds) && !has(Kind::Uninitialised) => Kind::OutOfBounds,
-            // When the reader happens to run first, the race shows only once the writer has run.
-            Kind::Uninitialised if raced_on(array) => Kind::Race,
-            Kind::Assertion | Kind::EndlessLoop if has(Kind::Race) => Kind::Race,
-            _ => first,
-        };
-        let mut findings: Vec<_> =
-            self.entries.into_iter().map(|(_, finding)| finding).filter(|finding| finding.kind == root).collect();
-        let hidden = findings.split_off(findings.len().min(MOST_SHOWN)).len();
-        for finding in findings.iter_mut().filter(|finding| finding.repeats > 0) {
-            let times = if finding.repeats == 1 { "time" } else { "times" };
-            finding.notes.push(format!(
-                "this happens {}{} more {times}",
-                if ran_to_the_end { "" } else { "at least " },
-                finding.repeats
-            ));
+        if self.is_empty() {
+            return false;
         }
-        if let (Some(last), 1..) = (findings.last_mut(), hidden) {
-            last.notes.push(format!("{hidden} more findings of this kind are not shown"));
-        }
-        findings
+        let first_fault_step = *self.first_fault_step.get_or_insert(steps);
+        steps - first_fault_step > limits::STEPS_AFTER_FAULT
     }
 }

@@ -1,173 +1,167 @@
 //! Remembers who last touched each word of an array, to find races.
+//!
+//! An array is divided into *cells*. Each has a record of its last store, two of loads and two of
+//! atomics. A new access is compared with those that it could conflict with, and then joins them.
 
-use super::order::View;
+use super::record::{Raw, Record, Touch};
+use super::view::View;
 use crate::report::profile::Direction;
 use crate::sim::program::Strength;
 use rustc_hash::FxHashMap;
-
-#[derive(Clone, Copy)]
-pub struct Touch {
-    pub direction: Direction,
-    pub strength: Strength,
-    pub line: u32,
-    /// A store of the value that is already there.
-    pub unchanged: bool,
-}
-
-/// Thread, time, and the line with flags. All zero means none. Plain arrays let the allocator
-/// hand out untouched pages, so only the words that a kernel uses cost memory.
-type Raw = [u32; 3];
-
-#[derive(Clone, Copy)]
-pub struct Record(Raw);
-
-impl Record {
-    #[inline]
-    fn new(touch: Touch, view: &View) -> Record {
-        Record([view.thread, view.now, touch.line << 4 | (touch.strength as u32) << 2 | (touch.direction as u32 + 1)])
-    }
-
-    pub fn thread(self) -> u32 {
-        self.0[0]
-    }
-
-    pub fn line(self) -> u32 {
-        self.0[2] >> 4
-    }
-
-    pub fn direction(self) -> Direction {
-        [Direction::Load, Direction::Load, Direction::Store, Direction::Atomic][self.0[2] as usize & 3]
-    }
-
-    #[inline]
-    fn strength(self) -> u32 {
-        self.0[2] >> 2 & 3
-    }
-
-    #[inline]
-    fn is_unordered(self, view: &View) -> bool {
-        self.0[2] != 0 && !view.follows(self.0[0], self.0[1])
-    }
-
-    /// Atomics are made to meet each other, and to meet volatile accesses.
-    #[inline]
-    fn conflicts(self, touch: Touch, view: &View) -> bool {
-        let (a, b) = (self.strength(), touch.strength as u32);
-        let is_in_scope = || {
-            a.max(b) == Strength::Atomic as u32
-                || (a.max(b) == Strength::BlockAtomic as u32 && view.distance(self.thread()) < 3)
-        };
-        !(a.min(b) != Strength::Plain as u32 && is_in_scope()) && self.is_unordered(view)
-    }
-}
-
-/// Any number of threads may read a word at once, but two records are enough: the latest, and
-/// the one furthest from it. A later writer cannot be ordered after both by a barrier or
-/// `__syncwarp` and still miss the rest.
-#[inline]
-fn remember([latest, witness]: &mut [Raw; 2], record: Record, view: &View) {
-    let (old, kept) = (Record(*latest), Record(*witness));
-    let outranks = || (view.distance(old.thread()), kept.strength()) >= (view.distance(kept.thread()), old.strength());
-    if old.is_unordered(view) && (outranks() || !kept.is_unordered(view)) {
-        *witness = *latest;
-    }
-    *latest = record.0;
-}
+use std::cmp::Ordering;
 
 /// Threads that stored the same value are remembered up to this many.
 const MOST_AGREEING: usize = 1024;
 
+/// Any number of threads may read a word at once, but two records are enough: the latest, and a
+/// *witness*, which is the one furthest from it. A later writer cannot be ordered after both by a
+/// barrier or `__syncwarp` and still miss the rest.
+type Pair = [Raw; 2];
+
+#[inline]
+fn remember([latest, witness]: &mut Pair, record: Record, view: &View) {
+    let leaving = Record::from_raw(*latest);
+    let kept = Record::from_raw(*witness);
+    if leaving.is_unordered(view) && (is_better_witness(leaving, kept, view) || !kept.is_unordered(view)) {
+        *witness = *latest;
+    }
+    *latest = record.to_raw();
+}
+
+/// The further thread is harder to be ordered after, and the weaker access conflicts with more.
+#[inline]
+fn is_better_witness(candidate: Record, kept: Record, view: &View) -> bool {
+    match view.distance(candidate.thread).cmp(&view.distance(kept.thread)) {
+        Ordering::Greater => true,
+        Ordering::Equal => candidate.strength() <= kept.strength(),
+        Ordering::Less => false,
+    }
+}
+
+#[inline]
+fn first_conflict(pair: &Pair, touch: Touch, view: &View) -> Option<Record> {
+    pair.iter().map(|&raw| Record::from_raw(raw)).find(|other| other.conflicts(touch, view))
+}
+
 pub struct Shadow {
-    bytes: usize,
-    /// Cells are `1 << shift` bytes: a word, until something narrower is accessed.
-    shift: u32,
+    array_bytes: usize,
+    /// Cells are `1 << cell_shift` bytes: a word, until something narrower is accessed.
+    cell_shift: u32,
     stores: Vec<Raw>,
-    loads: Vec<[Raw; 2]>,
+    loads: Vec<Pair>,
     /// Empty until the first atomic.
-    atomics: Vec<[Raw; 2]>,
-    /// Earlier stores of the value that a cell holds. Following any one of them is enough.
+    atomics: Vec<Pair>,
+    /// By cell, other stores of the value that it holds. Following any one of them is enough.
     agreeing: FxHashMap<usize, Vec<Record>>,
 }
 
 impl Shadow {
-    pub fn new(bytes: usize) -> Shadow {
-        let cells = bytes.div_ceil(4);
+    pub fn new(array_bytes: usize) -> Shadow {
+        let cells = array_bytes.div_ceil(4);
         Shadow {
-            bytes,
-            shift: 2,
-            stores: vec![[0; 3]; cells],
-            loads: vec![[[0; 3]; 2]; cells],
+            array_bytes,
+            cell_shift: 2,
+            stores: vec![Raw::default(); cells],
+            loads: vec![Pair::default(); cells],
             atomics: Vec::new(),
             agreeing: FxHashMap::default(),
         }
     }
 
-    #[cold]
-    fn halve_cells(&mut self) {
-        fn doubled<T: Copy + Default + PartialEq>(cells: &[T], mut out: Vec<T>) -> Vec<T> {
-            for (cell, pair) in cells.iter().zip(out.chunks_mut(2)).filter(|(cell, _)| **cell != T::default()) {
-                pair.fill(*cell);
-            }
-            out
-        }
-        self.shift -= 1;
-        let cells = self.bytes.div_ceil(1 << self.shift);
-        self.stores = doubled(&self.stores, vec![[0; 3]; cells]);
-        self.loads = doubled(&self.loads, vec![[[0; 3]; 2]; cells]);
-        self.atomics = doubled(&self.atomics, vec![[[0; 3]; 2]; cells.min(self.atomics.len() * 2)]);
-        self.agreeing =
-            self.agreeing.drain().flat_map(|(cell, all)| [(2 * cell, all.clone()), (2 * cell + 1, all)]).collect();
-    }
-
     /// Records an access, and returns an earlier one that races with it.
     #[inline]
-    pub fn touch(&mut self, at: usize, width: usize, touch: Touch, view: &View) -> Option<Record> {
-        while width < 1 << self.shift {
+    pub fn touch(&mut self, at: usize, bytes: usize, touch: Touch, view: &View) -> Option<Record> {
+        while bytes < 1 << self.cell_shift {
             self.halve_cells();
         }
         let mut race = None;
-        for cell in at >> self.shift..(at + width) >> self.shift {
-            race = race.or(self.touch_cell(cell, touch, view));
+        for cell in at >> self.cell_shift..(at + bytes) >> self.cell_shift {
+            let race_in_cell = match touch.direction {
+                Direction::Load => self.read_cell(cell, touch, view),
+                Direction::Store | Direction::Atomic => self.write_cell(cell, touch, view),
+            };
+            race = race.or(race_in_cell);
         }
         race
     }
 
     #[inline]
-    fn touch_cell(&mut self, cell: usize, touch: Touch, view: &View) -> Option<Record> {
-        let (record, store) = (Record::new(touch, view), Record(self.stores[cell]));
-        let first_conflict =
-            |records: &[Raw; 2]| records.iter().map(|&raw| Record(raw)).find(|other| other.conflicts(touch, view));
-        let mut race = Some(store).filter(|store| store.conflicts(touch, view));
-        if race.is_some() && touch.direction == Direction::Store && touch.unchanged {
-            let agreeing = self.agreeing.entry(cell).or_default();
-            agreeing.extend((agreeing.len() < MOST_AGREEING).then_some(record));
-            return None;
-        }
-        if race.is_some() && touch.direction == Direction::Load {
-            let excused = |all: &Vec<Record>| {
-                all.len() == MOST_AGREEING || all.iter().rev().any(|other| !other.is_unordered(view))
-            };
-            race = race.filter(|_| !self.agreeing.get(&cell).is_some_and(excused));
-        }
-        if let Some(atomics) = self.atomics.get(cell) {
-            race = race.or_else(|| first_conflict(atomics));
-        }
-        if touch.direction == Direction::Load {
-            remember(&mut self.loads[cell], record, view);
-            return race;
-        }
-        race = first_conflict(&self.loads[cell]).or(race);
-        if touch.direction == Direction::Atomic || touch.strength >= Strength::Atomic {
-            if self.atomics.is_empty() {
-                self.atomics = vec![[[0; 3]; 2]; self.stores.len()];
-            }
-            remember(&mut self.atomics[cell], record, view);
+    fn read_cell(&mut self, cell: usize, touch: Touch, view: &View) -> Option<Record> {
+        let store = Record::from_raw(self.stores[cell]);
+        let race = if store.conflicts(touch, view) && !self.follows_an_agreeing_store(cell, view) {
+            Some(store)
         } else {
-            // A store of a new value also conflicts with those who agreed on the old one.
-            let agreed = if self.agreeing.is_empty() || touch.unchanged { None } else { self.agreeing.remove(&cell) };
-            race = race.or_else(|| agreed?.into_iter().find(|other| other.conflicts(touch, view)));
-            self.stores[cell] = record.0;
-        }
+            self.conflicting_atomic(cell, touch, view)
+        };
+        remember(&mut self.loads[cell], Record::new(touch, view), view);
         race
     }
+
+    #[inline]
+    fn write_cell(&mut self, cell: usize, touch: Touch, view: &View) -> Option<Record> {
+        let record = Record::new(touch, view);
+        let store = Record::from_raw(self.stores[cell]);
+        let with_store = store.conflicts(touch, view).then_some(store);
+        if with_store.is_some() && touch.unchanged {
+            let agreeing = self.agreeing.entry(cell).or_default();
+            if agreeing.len() < MOST_AGREEING {
+                agreeing.push(record);
+            }
+            return None;
+        }
+        let with_load = first_conflict(&self.loads[cell], touch, view);
+        let race = with_load.or(with_store).or_else(|| self.conflicting_atomic(cell, touch, view));
+
+        if touch.direction == Direction::Atomic || touch.strength >= Strength::Atomic {
+            if self.atomics.is_empty() {
+                self.atomics = vec![Pair::default(); self.stores.len()];
+            }
+            remember(&mut self.atomics[cell], record, view);
+            return race;
+        }
+        self.stores[cell] = record.to_raw();
+        if touch.unchanged || self.agreeing.is_empty() {
+            return race;
+        }
+        // A store of a new value also conflicts with those who agreed on the old one.
+        let agreed = self.agreeing.remove(&cell).unwrap_or_default();
+        race.or_else(|| agreed.into_iter().find(|other| other.conflicts(touch, view)))
+    }
+
+    #[inline]
+    fn conflicting_atomic(&self, cell: usize, touch: Touch, view: &View) -> Option<Record> {
+        first_conflict(self.atomics.get(cell)?, touch, view)
+    }
+
+    /// When the list is full, the store that this thread follows may be one that was left out.
+    fn follows_an_agreeing_store(&self, cell: usize, view: &View) -> bool {
+        let Some(stores) = self.agreeing.get(&cell) else { return false };
+        stores.len() == MOST_AGREEING || stores.iter().rev().any(|store| !store.is_unordered(view))
+    }
+
+    #[cold]
+    fn halve_cells(&mut self) {
+        self.cell_shift -= 1;
+        let cells = self.array_bytes.div_ceil(1 << self.cell_shift);
+        self.stores = each_twice(&self.stores, cells);
+        self.loads = each_twice(&self.loads, cells);
+        if !self.atomics.is_empty() {
+            self.atomics = each_twice(&self.atomics, cells);
+        }
+        for (cell, stores) in std::mem::take(&mut self.agreeing) {
+            self.agreeing.insert(2 * cell, stores.clone());
+            self.agreeing.insert(2 * cell + 1, stores);
+        }
+    }
+}
+
+/// Empty cells are not copied, so that their pages stay untouched.
+fn each_twice<T: Copy + Default + PartialEq>(cells: &[T], new_length: usize) -> Vec<T> {
+    let mut halves = vec![T::default(); new_length];
+    for (cell, both) in cells.iter().zip(halves.chunks_mut(2)) {
+        if *cell != T::default() {
+            both.fill(*cell);
+        }
+    }
+    halves
 }

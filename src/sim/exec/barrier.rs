@@ -1,101 +1,159 @@
 //! `__syncthreads` and its relatives.
+//!
+//! A barrier opens when no path of the block can run, wherever each is waiting. A checked run first
+//! asks whether they all wait at the same barrier, and whether any thread went round it.
 
-use super::warp::{Path, Site, State, Warp};
-use super::{Block, Machine, step::first};
-use crate::sim::check::explain;
+use super::block::Block;
+use super::machine::Machine;
+use super::path::{Path, Site, State, common_length};
+use super::warp::Warp;
+use crate::report::finding::Finding;
+use crate::sim::Stop;
+use crate::sim::check::{Unset, explain};
+use crate::sim::lane::{ALL_LANES, first_lane, thread_of, true_lanes};
 use crate::sim::program::{Op, Program, Reduce, reaches};
-use crate::sim::{Stop, lanes};
 
-impl Warp {
-    /// A lane of `among` that went round the place where `waiting` stands, worked on memory in
-    /// the code after it, and exited; with that code's position. A thread that just returns
-    /// early is no fault.
-    pub(super) fn went_around(&self, program: &Program, waiting: &Path, among: u32) -> Option<(usize, u32)> {
-        let beyond = |&(here, there): &(u32, u32)| {
-            program.code[there as usize].line != 0
-                && reaches(&program.code, here, there)
-                && !reaches(&program.code, there, here)
-        };
-        // They are compared in the function in which they part.
-        let parting =
-            |site: Site| waiting.site().into_iter().zip(site).find(|(here, there)| here != there).filter(beyond);
-        let mut exits = self.exits.iter().filter(|(exited, _)| exited & among != 0);
-        exits.find_map(|&(exited, site)| Some((first(exited & among), parting(site)?.1)))
+/// The predicates given to `__syncthreads_count`, `_and` or `_or`.
+#[derive(Clone, Copy, Default)]
+struct Votes {
+    cast: u32,
+    yes: u32,
+}
+
+impl Votes {
+    fn result(self, reduce: Reduce) -> u64 {
+        match reduce {
+            Reduce::Count => self.yes.into(),
+            Reduce::All => (self.yes == self.cast).into(),
+            Reduce::Any => (self.yes > 0).into(),
+        }
     }
+}
+
+/// A path that has come to a barrier.
+struct Arrival<'b> {
+    /// The first of its threads.
+    thread: u32,
+    path: &'b Path,
 }
 
 impl Block {
     /// Called when no path can run: all that are left wait at a barrier, or for each other.
-    pub(super) fn pass_barrier(&mut self, machine: &mut Machine) -> Result<(), Stop> {
+    pub fn pass_barrier(&mut self, machine: &mut Machine) -> Result<(), Stop> {
         if let Some(warp) = self.warps.iter().find(|warp| warp.has(State::AtCollective)) {
-            warp.report_stuck_collective(machine, &self.common);
+            warp.report_stuck_collective(machine, self.common.index);
             return Err(Stop::Fault);
         }
-        let code = &machine.linked.launch.program.code;
         if machine.checks.is_some() {
-            self.check_arrivals(machine);
+            if let Some(finding) = self.different_barriers(machine).or_else(|| self.skipped_barrier(machine)) {
+                machine.log.add(finding, 1);
+            }
             self.common.order.barrier();
         }
-        let (mut arrived, mut yes) = (0, 0);
-        for warp in &self.warps {
-            for path in warp
-                .paths
-                .iter()
-                .filter(|path| matches!(code[path.pc as usize].op, Op::Barrier { reduce: Some(_), .. }))
-            {
-                let votes =
-                    warp.read(&machine.linked.constants, path.frame().first_row, code[path.pc as usize].inputs[0]);
-                arrived += u64::from(path.lanes.count_ones());
-                yes += lanes(path.lanes).map(|lane| votes[lane] & 1).sum::<u64>();
-            }
-        }
+        let votes = self.count_votes(machine);
         for warp in &mut self.warps {
-            warp.exits.clear();
-            for index in 0..warp.paths.len() {
-                let path = &mut warp.paths[index];
-                let (instruction, mask, first_row) = (&code[path.pc as usize], path.lanes, path.frame().first_row);
-                (path.pc, path.state, path.last_access, path.polls) = (path.pc + 1, State::Ready, None, 0);
-                if let Op::Barrier { reduce: Some(reduce), .. } = instruction.op {
-                    let result = match reduce {
-                        Reduce::Count => yes,
-                        Reduce::All => (yes == arrived).into(),
-                        Reduce::Any => (yes > 0).into(),
-                    };
-                    warp.write(first_row + instruction.outputs[0] as usize, &[result; 32], mask);
-                    warp.mark(first_row + instruction.outputs[0] as usize, mask, (0, 0));
-                }
-            }
+            warp.leave_barrier(machine, votes);
         }
         Ok(())
     }
 
-    fn check_arrivals(&self, machine: &mut Machine) {
-        let (linked, program) = (machine.linked, machine.linked.launch.program);
-        let name = |warp: &Warp, lane: usize| linked.thread_name(self.common.index, warp.index * 32 + lane as u32);
-        let mut waiting = self.warps.iter().flat_map(|warp| warp.paths.iter().map(move |path| (warp, path)));
-        let Some((warp, path)) = waiting.next() else { return };
-        // Cooperative groups use a form of barrier that threads may reach from different places.
-        let aligned = |path: &Path| matches!(program.code[path.pc as usize].op, Op::Barrier { aligned: true, .. });
-        let finding = if let Some((other_warp, other)) =
-            waiting.find(|(_, other)| !other.same_site(path) && (aligned(path) || aligned(other)))
-        {
-            let parting = path.frames.iter().zip(&other.frames).take_while(|(a, b)| a == b).count();
-            let line = |path: &Path| path.frames.get(parting).map_or(machine.line_of(path), |frame| frame.line);
-            explain::different_barriers(
-                (line(path), &name(warp, first(path.lanes))),
-                (line(other), &name(other_warp, first(other.lanes))),
-                machine.line_of(path),
-            )
-        } else if let Some((absent, (lane, pc))) =
-            self.warps.iter().find_map(|warp| Some((warp, warp.went_around(program, path, u32::MAX)?)))
-        {
-            explain::skipped_barrier(
-                (machine.line_of(path), &name(warp, first(path.lanes))),
-                (program.code[pc as usize].line, &name(absent, lane)),
-            )
-        } else {
-            return;
-        };
-        machine.log.add(finding, 0, 1);
+    fn count_votes(&self, machine: &Machine) -> Votes {
+        let mut votes = Votes::default();
+        for warp in &self.warps {
+            for path in &warp.paths {
+                let instruction = machine.instruction_of(path);
+                if let Op::Barrier { reduce: Some(_), .. } = instruction.op {
+                    let predicate = warp.read(&machine.linked.constants, path.frame(), instruction.inputs[0]);
+                    votes.cast += path.lanes.count_ones();
+                    votes.yes += (path.lanes & true_lanes(predicate)).count_ones();
+                }
+            }
+        }
+        votes
     }
+
+    fn arrivals(&self) -> impl Iterator<Item = Arrival<'_>> {
+        self.warps.iter().flat_map(|warp| {
+            warp.paths.iter().map(|path| Arrival { thread: thread_of(warp.index, first_lane(path.lanes)), path })
+        })
+    }
+
+    fn different_barriers(&self, machine: &Machine) -> Option<Finding> {
+        // Cooperative groups use a form of barrier that threads may reach from different places.
+        let is_aligned = |path: &Path| matches!(machine.instruction_of(path).op, Op::Barrier { aligned: true, .. });
+        let clash = |a: &Path, b: &Path| !a.same_site(b) && (is_aligned(a) || is_aligned(b));
+        let mut arrivals = self.arrivals();
+        let first = arrivals.next()?;
+        let other = arrivals.find(|other| clash(first.path, other.path))?;
+
+        let shared_frames = common_length(&first.path.frames, &other.path.frames);
+        let where_it_parted = |arrival: &Arrival| {
+            let line = match arrival.path.frames.get(shared_frames) {
+                Some(own_call) => own_call.line,
+                None => machine.line_of(arrival.path),
+            };
+            machine.spot(self.common.index, arrival.thread, line)
+        };
+        Some(explain::different_barriers(
+            &where_it_parted(&first),
+            &where_it_parted(&other),
+            machine.line_of(first.path),
+        ))
+    }
+
+    fn skipped_barrier(&self, machine: &Machine) -> Option<Finding> {
+        let first = self.arrivals().next()?;
+        let absentee = self.warps.iter().find_map(|warp| warp.went_around(machine.program(), first.path, ALL_LANES))?;
+        let waiting = machine.spot(self.common.index, first.thread, machine.line_of(first.path));
+        let absent = machine.spot(self.common.index, absentee.thread, absentee.line);
+        Some(explain::skipped_barrier(&waiting, &absent))
+    }
+}
+
+/// A thread that others waited for in vain, and the line at which it worked instead.
+pub struct Absentee {
+    pub thread: u32,
+    pub line: u32,
+}
+
+impl Warp {
+    fn leave_barrier(&mut self, machine: &Machine, votes: Votes) {
+        self.exits.clear();
+        for index in 0..self.paths.len() {
+            let path = &mut self.paths[index];
+            let instruction = machine.instruction_of(path);
+            path.resume();
+            path.last_access = None;
+            path.polls = 0;
+            if let Op::Barrier { reduce: Some(reduce), .. } = instruction.op {
+                let row = path.frame().row(instruction.outputs[0]);
+                let mask = path.lanes;
+                self.write(row, &[votes.result(reduce); 32], mask, Unset::NONE);
+            }
+        }
+    }
+
+    /// A lane of `among` that went round the place where `waiting` stands, worked on memory in
+    /// the code after it, and exited. A thread that just returns early is no fault.
+    pub fn went_around(&self, program: &Program, waiting: &Path, among: u32) -> Option<Absentee> {
+        for exit in &self.exits {
+            if exit.lanes & among != 0
+                && let Some(line) = line_beyond(program, waiting.site(), exit.last_access)
+            {
+                return Some(Absentee { thread: thread_of(self.index, first_lane(exit.lanes & among)), line });
+            }
+        }
+        None
+    }
+}
+
+/// The learner's line at `access`, if that comes after `waiting` and does not lead back to it.
+fn line_beyond(program: &Program, waiting: Site, access: Site) -> Option<u32> {
+    // They are compared in the function in which they part.
+    let depth = common_length(&waiting, &access);
+    let here = *waiting.get(depth)?;
+    let there = access[depth];
+    let line = program.code[there as usize].line;
+    let is_beyond = line != 0 && reaches(&program.code, here, there) && !reaches(&program.code, there, here);
+    is_beyond.then_some(line)
 }

@@ -1,14 +1,28 @@
 //! Runs one block: its warps take turns, in rounds.
+//!
+//! A turn ends when each of the warp's paths has exited, has to wait, or has had its share of
+//! steps. So a thread that spins on a flag cannot keep out the thread that will set it. If no path
+//! can run after a round, all that are left are waiting, and the barrier opens.
 
-use super::endless::Probe;
+use super::common::Common;
+use super::machine::Machine;
+use super::path::State;
 use super::step::Step;
-use super::warp::{Frame, Path, State, Warp};
-use super::{Global, Machine, unflatten};
-use crate::sim::check::{BlockOrder, Shadow};
+use super::warp::Warp;
+use crate::sim::check::{BlockOrder, Mark, Shadow};
+use crate::sim::lane::{lowest_lanes, thread_of};
+use crate::sim::launch::{Launch, coordinates};
 use crate::sim::memory::Allocation;
-use crate::sim::{Row, Stop, limits};
+use crate::sim::{Stop, limits};
 use std::sync::atomic::Ordering;
 
+const STEPS_PER_TURN: u64 = 1 << 13;
+const MOST_IDLE_POLLS: u32 = 1 << 12;
+/// When to look for an endless loop for the first time. Checked steps are slower, so they wait less.
+const FIRST_PROBE_STEP: u64 = 1 << 20;
+const FIRST_CHECKED_PROBE_STEP: u64 = 1 << 16;
+
+/// Why a block stopped running.
 #[derive(Debug, PartialEq)]
 pub enum Pause {
     Finished,
@@ -18,97 +32,72 @@ pub enum Pause {
     Polling,
 }
 
-const MOST_IDLE_POLLS: u32 = 1 << 12;
-
 #[derive(Default)]
 pub struct Block {
-    pub(super) warps: Vec<Warp>,
-    pub(super) common: Common,
+    pub warps: Vec<Warp>,
+    pub common: Common,
     /// When to look for an endless loop next, in this block's steps.
-    pub(super) next_probe: u64,
-}
-
-/// What a block's warps share.
-#[derive(Default)]
-pub struct Common {
-    pub index: u64,
-    pub coordinates: [u64; 3],
-    /// `threadIdx` for each warp and axis.
-    pub thread_indices: Vec<[Row; 3]>,
-    pub shared: Vec<Allocation>,
-    pub shadows: Vec<Shadow>,
-    pub order: BlockOrder,
-    pub steps: u64,
-    pub probe: Option<Probe>,
-    /// How often it has read a flag in global memory, with nothing there changing.
-    pub idle_polls: u32,
+    pub next_probe_step: u64,
 }
 
 impl Block {
     /// Reuses the storage of a finished block, if given one.
     pub fn start(machine: &Machine, index: u64, spare: Option<Block>) -> Result<Block, Stop> {
-        let (linked, launch) = (machine.linked, machine.linked.launch);
+        let launch = machine.linked.launch;
         let threads = launch.threads_per_block();
-        let mut block = spare.unwrap_or_else(|| {
-            let mut block = Block::default();
-            for index in 0..threads.div_ceil(32) {
-                let along = |axis: usize| {
-                    std::array::from_fn(|lane| unflatten(u64::from(index) * 32 + lane as u64, launch.block)[axis])
-                };
-                block.common.thread_indices.push([along(0), along(1), along(2)]);
-                block.warps.push(Warp { index, ..Warp::default() });
-            }
-            let arrays = launch.program.shared.iter();
-            block.common.shared =
-                arrays.map(|array| Allocation { label: array.label.clone(), ..Allocation::default() }).collect();
-            block
-        });
-        let common = &mut block.common;
-        (common.index, common.coordinates, common.steps, common.probe) =
-            (index, unflatten(index, launch.grid), 0, None);
-        for ((array, place), declared) in common.shared.iter_mut().zip(&linked.shared).zip(&launch.program.shared) {
-            array.forget(0..place.len());
-            if declared.reserved {
-                array.unset.fill(0);
-            }
-        }
+        let mut block = spare.unwrap_or_else(|| Block::allocate(launch));
+        block.common.index = index;
+        block.common.coordinates = coordinates(index, launch.grid);
+        block.common.steps = 0;
+        block.common.probe = None;
+        block.next_probe_step = FIRST_PROBE_STEP;
+        block.forget_shared(machine);
         if machine.checks.is_some() {
-            common.shadows = linked.shared.iter().map(|place| Shadow::new(place.len())).collect();
-            common.order = BlockOrder::new(index, threads);
+            block.common.shadows = machine.linked.shared.iter().map(|place| Shadow::new(place.len())).collect();
+            block.common.order = BlockOrder::new(index, threads);
+            block.next_probe_step = FIRST_CHECKED_PROBE_STEP;
         }
-        block.next_probe = if machine.checks.is_some() { 1 << 16 } else { 1 << 20 };
         for warp in &mut block.warps {
-            warp.live = u32::MAX >> (32 - (threads - warp.index * 32).min(32));
-            (warp.instructions, warp.spoilt) = (0, (0, 0));
-            warp.exits.clear();
-            warp.enter(Frame::default(), &launch.program.functions[0], u32::MAX)?;
-            let frames = vec![Frame::default()];
-            warp.paths.push(Path {
-                lanes: warp.live,
-                pc: 0,
-                state: State::Ready,
-                frames,
-                joins: Vec::new(),
-                polls: 0,
-                last_access: None,
-            });
+            let threads_left = threads - thread_of(warp.index, 0);
+            warp.start(&launch.program.functions[0], lowest_lanes(threads_left.min(32)))?;
         }
         Ok(block)
+    }
+
+    /// The parts that are the same for every block of the launch.
+    fn allocate(launch: &Launch) -> Block {
+        let mut block = Block::default();
+        for index in 0..launch.threads_per_block().div_ceil(32) {
+            let along =
+                |axis| std::array::from_fn(|lane| coordinates(thread_of(index, lane).into(), launch.block)[axis]);
+            block.common.thread_indices.push([along(0), along(1), along(2)]);
+            block.warps.push(Warp { index, ..Warp::default() });
+        }
+        for array in &launch.program.shared {
+            block.common.shared.push(Allocation { label: array.label.clone(), ..Allocation::default() });
+        }
+        block
+    }
+
+    fn forget_shared(&mut self, machine: &Machine) {
+        for (index, array) in self.common.shared.iter_mut().enumerate() {
+            array.forget(0..machine.linked.shared[index].len());
+            if machine.program().shared[index].reserved {
+                array.unset.fill(Mark::NONE.0);
+            }
+        }
     }
 
     pub fn run(&mut self, machine: &mut Machine) -> Result<Pause, Stop> {
         self.common.idle_polls = 0;
         loop {
-            let changes = machine.global_changes;
+            let changes_before = machine.global_changes;
             for warp in &mut self.warps {
                 take_turn(machine, &mut self.common, warp)?;
                 check_limits(machine, &self.common, warp)?;
             }
             if self.warps.iter().all(|warp| warp.paths.is_empty()) {
-                if let Some(profile) = &mut machine.profile {
-                    let longest = self.warps.iter().map(|warp| warp.instructions).max();
-                    profile.longest_warp_instructions = profile.longest_warp_instructions.max(longest.unwrap_or(0));
-                }
+                self.count_longest_warp(machine);
                 return Ok(Pause::Finished);
             }
             if !self.warps.iter().any(|warp| warp.has(State::Yielded)) {
@@ -117,40 +106,56 @@ impl Block {
             if let Some(pause) = self.watch_for_repeats(machine)? {
                 return Ok(pause);
             }
-            if changes != machine.global_changes {
+            if machine.global_changes != changes_before {
                 self.common.idle_polls = 0;
             } else if self.common.idle_polls > MOST_IDLE_POLLS && self.common.probe.is_none() {
                 return Ok(Pause::Polling);
             }
         }
     }
+
+    fn count_longest_warp(&self, machine: &mut Machine) {
+        let Some(profile) = &mut machine.profile else { return };
+        for warp in &self.warps {
+            profile.longest_warp_instructions = profile.longest_warp_instructions.max(warp.instructions);
+        }
+    }
 }
 
 /// Runs each path until it has to wait or has had its share.
 fn take_turn(machine: &mut Machine, common: &mut Common, warp: &mut Warp) -> Result<(), Stop> {
-    warp.paths.iter_mut().filter(|path| path.state == State::Yielded).for_each(|path| path.state = State::Ready);
-    let share_ends = common.steps + (1 << 13);
+    for path in &mut warp.paths {
+        if path.state == State::Yielded {
+            path.state = State::Ready;
+        }
+    }
+    let last_step = common.steps + STEPS_PER_TURN;
     loop {
         warp.settle();
         if let Some(next) = warp.paths.iter().position(|path| path.state == State::Ready) {
             let mut path = warp.paths.remove(next);
-            Step::new(machine, common, warp, &mut path, share_ends).run()?;
+            Step::new(machine, common, warp, &mut path, last_step).run()?;
             if path.lanes != 0 {
                 warp.paths.insert(next, path);
             }
-        } else if !warp.finish_collective(machine, common) && (warp.has(State::Yielded) || !warp.stop_waiting()) {
+            continue;
+        }
+        if warp.finish_collective(machine, common) {
+            continue;
+        }
+        // A path that yielded may still come to a join. Otherwise nobody will, so one path stops waiting.
+        if warp.has(State::Yielded) || !warp.stop_waiting() {
             return Ok(());
         }
     }
 }
 
 fn check_limits(machine: &mut Machine, common: &Common, warp: &Warp) -> Result<(), Stop> {
-    let launch = machine.linked.launch;
     let over = |what| {
         let line = warp.paths.first().map_or(0, |path| machine.line_of(path));
         Err(Stop::OverLimit { what, line })
     };
-    if launch.interrupt.load(Ordering::Relaxed) {
+    if machine.linked.launch.interrupt.load(Ordering::Relaxed) {
         Err(Stop::Interrupted)
     } else if common.steps > limits::STEPS_PER_BLOCK {
         over(format!("{} steps a block (is there a loop that never ends?)", limits::STEPS_PER_BLOCK))
@@ -158,21 +163,9 @@ fn check_limits(machine: &mut Machine, common: &Common, warp: &Warp) -> Result<(
         over(format!("{} steps a launch", limits::STEPS_PER_LAUNCH))
     } else if machine.printed.len() > limits::PRINTF_BYTES {
         over(format!("{} bytes of printf output a launch", limits::PRINTF_BYTES))
-    } else if machine.log.has_seen_enough(machine.steps)
-        || matches!(&machine.global, Global::Deferred(_, journal) if journal.is_spoilt())
-    {
+    } else if machine.log.has_seen_enough(machine.steps) || machine.global.is_spoilt() {
         Err(Stop::Fault)
     } else {
         Ok(())
-    }
-}
-
-impl Machine<'_> {
-    #[inline]
-    pub(super) fn line_of(&self, path: &Path) -> u32 {
-        match self.linked.launch.program.code[path.pc as usize].line {
-            0 => path.frame().line,
-            line => line,
-        }
     }
 }

@@ -2,93 +2,78 @@
 //!
 //! Each batch reads memory as it was and keeps its writes aside. If no buffer turns out to be
 //! both read and written, the writes are applied in block order. Otherwise they are thrown away,
-//! and the caller runs those blocks one by one.
+//! and the caller runs those blocks one by one. It does so too where no thread can be started, as
+//! in a browser.
 
-use super::{Block, Global, Linked, Machine, Pause};
+use super::block::{Block, Pause};
+use super::journal::Journal;
+use super::machine::{Global, Machine};
+use crate::sim::launch::Blocks;
+use crate::sim::limits;
+use crate::sim::link::Linked;
 use crate::sim::memory::Memory;
-use crate::sim::{Blocks, limits};
 
 /// Smaller launches are not worth starting threads for.
 const LEAST_THREADS: u64 = 1 << 14;
-const BATCH_THREADS: u64 = 1 << 15;
-const MOST_JOURNAL_BYTES: usize = 64 << 20;
+const THREADS_PER_BATCH: u64 = 1 << 15;
+const MOST_WORKERS: usize = 16;
 
-#[derive(Default)]
-pub struct Journal {
-    read: Vec<usize>,
-    written: Vec<usize>,
-    /// Buffer, offset and length of each run of `bytes`.
-    runs: Vec<(usize, usize, usize)>,
-    bytes: Vec<u8>,
-}
-
-fn insert(set: &mut Vec<usize>, id: usize) {
-    if !set.contains(&id) {
-        set.push(id);
-    }
-}
-
-impl Journal {
-    pub fn note_read(&mut self, id: usize) {
-        insert(&mut self.read, id);
-    }
-
-    #[inline]
-    pub fn write(&mut self, id: usize, at: usize, bytes: &[u8]) {
-        match self.runs.last_mut() {
-            Some((last, start, length)) if *last == id && *start + *length == at => *length += bytes.len(),
-            _ => {
-                insert(&mut self.written, id);
-                self.runs.push((id, at, bytes.len()));
-            }
-        }
-        self.bytes.extend_from_slice(bytes);
-    }
-
-    /// Whether this batch has already ruled itself out.
-    pub fn is_spoilt(&self) -> bool {
-        self.bytes.len() > MOST_JOURNAL_BYTES || self.depends_on(self)
-    }
-
-    fn depends_on(&self, other: &Journal) -> bool {
-        self.read.iter().any(|id| other.written.contains(id))
-    }
+/// What one worker's blocks did.
+struct Batch {
+    journal: Journal,
+    steps: u64,
 }
 
 /// Takes from the front of `blocks` as many as it can, and returns the steps that they took.
 pub fn run(linked: &Linked, memory: &mut Memory, blocks: &mut Blocks) -> u64 {
-    let threads = u64::from(linked.launch.threads_per_block());
-    let workers = linked.launch.host_threads.min(16) as u64;
+    let threads_per_block = u64::from(linked.launch.threads_per_block());
+    let workers = linked.launch.host_threads.min(MOST_WORKERS) as u64;
     let mut steps = 0;
-    while workers > 1 && (blocks.end - blocks.start) * threads >= LEAST_THREADS && steps < limits::STEPS_PER_LAUNCH {
-        let each = (BATCH_THREADS / threads).min((blocks.end - blocks.start).div_ceil(workers));
-        let edge = |worker: u64| (blocks.start + worker * each).min(blocks.end);
-        let snapshot = &*memory;
-        let batches: Option<Vec<_>> = std::thread::scope(|scope| {
-            let spawn =
-                |range| std::thread::Builder::new().spawn_scoped(scope, move || batch(linked, snapshot, range)).ok();
-            let running: Vec<_> = (0..workers).map(|worker| spawn(edge(worker)..edge(worker + 1))).collect();
-            running.into_iter().map(|thread| thread?.join().ok()?).collect()
-        });
-        let independent =
-            |all: &Vec<(Journal, u64)>| !all.iter().any(|(a, _)| all.iter().any(|(b, _)| a.depends_on(b)));
-        let Some(batches) = batches.filter(independent) else { break };
-        for (journal, taken) in batches {
-            let mut bytes = &journal.bytes[..];
-            for (id, at, length) in journal.runs {
-                if let (Some(allocation), Some(run)) = (memory.get_mut(id), bytes.split_off(..length)) {
-                    allocation.write(at, run, 0);
-                }
-            }
-            steps += taken;
+    while workers > 1 && steps < limits::STEPS_PER_LAUNCH {
+        let blocks_left = blocks.end - blocks.start;
+        if blocks_left * threads_per_block < LEAST_THREADS {
+            break;
         }
-        blocks.start = edge(workers);
+        let blocks_each = (THREADS_PER_BATCH / threads_per_block).min(blocks_left.div_ceil(workers));
+        let first_block_of = |worker: u64| (blocks.start + worker * blocks_each).min(blocks.end);
+        let shares = (0..workers).map(|worker| first_block_of(worker)..first_block_of(worker + 1));
+        let Some(batches) = run_side_by_side(linked, memory, shares) else { break };
+        if !are_independent(&batches) {
+            break;
+        }
+        for batch in batches {
+            batch.journal.apply(memory);
+            steps += batch.steps;
+        }
+        blocks.start = first_block_of(workers);
     }
     steps
 }
 
-fn batch(linked: &Linked, memory: &Memory, blocks: Blocks) -> Option<(Journal, u64)> {
-    let mut machine = Machine::new(linked, Global::Deferred(memory, Journal::default()));
+/// `None` if a thread could not be started, or a batch gave up.
+fn run_side_by_side(linked: &Linked, memory: &Memory, shares: impl Iterator<Item = Blocks>) -> Option<Vec<Batch>> {
+    std::thread::scope(|scope| {
+        let mut workers = Vec::new();
+        for share in shares {
+            let worker = std::thread::Builder::new().spawn_scoped(scope, move || run_batch(linked, memory, share));
+            workers.push(worker.ok()?);
+        }
+        let mut batches = Vec::new();
+        for worker in workers {
+            let Ok(Some(batch)) = worker.join() else { return None };
+            batches.push(batch);
+        }
+        Some(batches)
+    })
+}
+
+fn are_independent(batches: &[Batch]) -> bool {
+    batches.iter().all(|reader| batches.iter().all(|writer| !reader.journal.depends_on(&writer.journal)))
+}
+
+/// Gives up if a block waits, prints or has a finding, since those depend on the order of the blocks.
+fn run_batch(linked: &Linked, memory: &Memory, blocks: Blocks) -> Option<Batch> {
+    let mut machine = Machine::new(linked, Global::Deferred { memory, journal: Journal::default() });
     let mut spare = None;
     for index in blocks {
         let mut block = Block::start(&machine, index, spare.take()).ok()?;
@@ -98,7 +83,7 @@ fn batch(linked: &Linked, memory: &Memory, blocks: Blocks) -> Option<(Journal, u
         spare = Some(block);
     }
     match machine.global {
-        Global::Deferred(_, journal) => Some((journal, machine.steps)),
+        Global::Deferred { journal, .. } => Some(Batch { journal, steps: machine.steps }),
         Global::Direct(_) => None,
     }
 }

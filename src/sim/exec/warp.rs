@@ -1,129 +1,93 @@
-//! A warp's registers, and the paths that its lanes split into.
+//! A warp's registers and stacks, and how its paths come together again.
+//!
+//! A register is a row of 32 values, so one instruction is one loop over the lanes. Every write has
+//! a mask, and leaves the lanes of other paths alone.
 
+use super::path::{Frame, Path, Site, State};
+use crate::sim::check::{Mark, Unset};
+use crate::sim::lane::{ALL_LANES, Row, lanes};
 use crate::sim::memory::Allocation;
 use crate::sim::program::{Function, Source};
-use crate::sim::{Row, Stop, limits};
-
-/// A call in progress. Lanes on different paths may use the same rows for different functions,
-/// which is safe because every write is masked.
-#[derive(Clone, Copy, PartialEq, Default)]
-pub struct Frame {
-    pub function: usize,
-    /// The call instruction that made this frame.
-    pub call: u32,
-    pub first_row: usize,
-    pub first_local: usize,
-    /// The nearest line of the learner's that led here.
-    pub line: u32,
-}
-
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub enum State {
-    Ready,
-    /// Has had its turn for this round.
-    Yielded,
-    /// Waiting for the lanes that it parted from.
-    Joining,
-    AtBarrier,
-    AtCollective,
-}
-
-/// A position in the code, with the call depth that tells recursive calls apart.
-pub type Place = (u32, usize);
-
-/// The outermost calls in progress, then the position, padded with zeros.
-pub type Site = [u32; 4];
-
-/// Lanes that are at the same place, and run together.
-#[derive(Clone)]
-pub struct Path {
-    pub lanes: u32,
-    pub pc: u32,
-    pub state: State,
-    pub frames: Vec<Frame>,
-    /// Where it will wait for others, innermost last.
-    pub joins: Vec<Place>,
-    /// How often it has polled memory in a loop since it last split.
-    pub polls: u32,
-    /// Where it last touched shared or global memory.
-    pub last_access: Option<Site>,
-}
-
-impl Path {
-    #[inline]
-    pub fn frame(&self) -> Frame {
-        self.frames.last().copied().unwrap_or_default()
-    }
-
-    #[inline]
-    pub fn site(&self) -> Site {
-        let rest = |depth| if depth + 1 == self.frames.len() { self.pc } else { 0 };
-        std::array::from_fn(|depth| self.frames.get(depth + 1).map_or(rest(depth), |frame| frame.call))
-    }
-
-    pub fn same_site(&self, other: &Path) -> bool {
-        self.pc == other.pc && self.frames == other.frames
-    }
-}
-
-#[derive(Default)]
-pub struct Warp {
-    pub index: u32,
-    pub paths: Vec<Path>,
-    /// Lanes that exist and have not exited.
-    pub live: u32,
-    pub rows: Vec<Row>,
-    /// For each row, the lanes whose value nothing set, and where that value came from.
-    pub unset: Vec<(u32, u8)>,
-    /// Each lane's stack.
-    pub local: Vec<Allocation>,
-    /// Lanes that exited since the last barrier, with their `last_access`.
-    pub exits: Vec<(u32, Site)>,
-    /// Lanes in which a library function has branched on an unset value, and that value's origin.
-    pub spoilt: (u32, u8),
-    pub instructions: u64,
-}
+use crate::sim::{Stop, limits};
 
 /// A path polls this often before the lanes waiting for it go on without it. One of them may
 /// hold the lock that it wants.
 const PATIENCE: u32 = 8;
 
+/// Lanes that left the kernel together.
+pub struct Exit {
+    pub lanes: u32,
+    pub last_access: Site,
+}
+
+#[derive(Default)]
+pub struct Warp {
+    /// Within its block.
+    pub index: u32,
+    pub paths: Vec<Path>,
+    /// Lanes that exist and have not exited.
+    pub live: u32,
+    /// The registers of all calls in progress.
+    pub rows: Vec<Row>,
+    /// One for each row.
+    pub unset: Vec<Unset>,
+    /// One for each lane.
+    pub stacks: Vec<Allocation>,
+    /// Those since the last barrier that had touched memory.
+    pub exits: Vec<Exit>,
+    /// Lanes in which a library function has branched on an unset value, which spoils its result.
+    pub spoilt: Unset,
+    /// Kept in a counted run.
+    pub instructions: u64,
+}
+
 impl Warp {
+    /// Puts the `live` lanes at the start of the kernel.
+    pub fn start(&mut self, kernel: &Function, live: u32) -> Result<(), Stop> {
+        self.live = live;
+        self.instructions = 0;
+        self.spoilt = Unset::NONE;
+        self.exits.clear();
+        self.enter(Frame::default(), kernel, ALL_LANES)?;
+        self.paths.push(Path::new(live));
+        Ok(())
+    }
+
     #[inline]
-    pub fn read<'a>(&'a self, constants: &'a [Row], first_row: usize, source: Source) -> &'a Row {
+    pub fn read<'a>(&'a self, constants: &'a [Row], frame: Frame, source: Source) -> &'a Row {
         match source {
-            Source::Register(row) => &self.rows[first_row + row as usize],
+            Source::Register(register) => &self.rows[frame.row(register)],
             Source::Constant(index) => &constants[index as usize],
         }
     }
 
     #[inline]
-    pub fn unset_of(&self, first_row: usize, source: Source) -> (u32, u8) {
-        source.register().map_or((0, 0), |row| self.unset[first_row + row as usize])
-    }
-
-    #[inline]
-    pub fn write(&mut self, row: usize, values: &Row, mask: u32) {
-        let place = &mut self.rows[row];
-        if mask == u32::MAX {
-            *place = *values;
-        } else {
-            crate::sim::lanes(mask).for_each(|lane| place[lane] = values[lane]);
+    pub fn unset_of(&self, frame: Frame, source: Source) -> Unset {
+        match source {
+            Source::Register(register) => self.unset[frame.row(register)],
+            Source::Constant(_) => Unset::NONE,
         }
     }
 
     #[inline]
-    pub fn mark(&mut self, row: usize, mask: u32, (unset, origin): (u32, u8)) {
-        let place = &mut self.unset[row];
-        *place = (place.0 & !mask | unset & mask, if unset & mask != 0 { origin } else { place.1 });
+    pub fn write(&mut self, row: usize, values: &Row, mask: u32, unset: Unset) {
+        let place = &mut self.rows[row];
+        if mask == ALL_LANES {
+            *place = *values;
+        } else {
+            for lane in lanes(mask) {
+                place[lane] = values[lane];
+            }
+        }
+        let marks = &mut self.unset[row];
+        marks.lanes &= !mask;
+        marks.include(unset.within(mask));
     }
 
     /// Makes room for a frame, with everything in it unset.
     pub fn enter(&mut self, frame: Frame, function: &Function, mask: u32) -> Result<(), Stop> {
-        let (rows, locals) = (
-            frame.first_row..frame.first_row + function.rows,
-            frame.first_local..frame.first_local + function.local_bytes,
-        );
+        let rows = frame.first_row..frame.first_row.saturating_add(function.rows);
+        let locals = frame.first_local..frame.first_local.saturating_add(function.local_bytes);
         let over = |what| Err(Stop::OverLimit { what, line: frame.line });
         if rows.end > limits::REGISTERS_PER_THREAD {
             return over(format!("{} registers a thread, over all calls in progress", limits::REGISTERS_PER_THREAD));
@@ -133,14 +97,20 @@ impl Warp {
         }
         if self.rows.len() < rows.end {
             self.rows.resize(rows.end, [0; 32]);
-            self.unset.resize(rows.end, (0, 0));
+            self.unset.resize(rows.end, Unset::NONE);
         }
-        for (unset, origin) in &mut self.unset[rows] {
-            (*unset, *origin) = (*unset | mask, if *unset & !mask == 0 { 0 } else { *origin });
+        for unset in &mut self.unset[rows] {
+            // Lanes on another path may still need the row's origin.
+            if unset.lanes & !mask == 0 {
+                unset.origin = Mark::NONE;
+            }
+            unset.lanes |= mask;
         }
         if !locals.is_empty() {
-            self.local.resize_with(32, Allocation::default);
-            crate::sim::lanes(mask).for_each(|lane| self.local[lane].forget(locals.clone()));
+            self.stacks.resize_with(32, Allocation::default);
+            for lane in lanes(mask) {
+                self.stacks[lane].forget(locals.clone());
+            }
         }
         Ok(())
     }
@@ -149,48 +119,43 @@ impl Warp {
     pub fn settle(&mut self) {
         loop {
             self.merge();
-            let awaited = |path: &Path| {
-                self.paths.iter().any(|other| {
-                    other.lanes != path.lanes && other.joins.starts_with(&path.joins) && other.polls < PATIENCE
-                })
-            };
-            match self.paths.iter().position(|path| path.state == State::Joining && !awaited(path)) {
-                Some(free) => self.release(free),
+            let is_free = |path: &Path| path.state == State::Joining && !self.has_path_to_wait_for(path);
+            match self.paths.iter().position(is_free) {
+                Some(free) => self.paths[free].leave_join(),
                 None => return,
             }
         }
     }
 
+    fn has_path_to_wait_for(&self, waiting: &Path) -> bool {
+        let is_on_its_way = |other: &Path| other.joins.starts_with(&waiting.joins) && other.polls < PATIENCE;
+        self.paths.iter().any(|other| other.lanes != waiting.lanes && is_on_its_way(other))
+    }
+
     fn merge(&mut self) {
         for later in (1..self.paths.len()).rev() {
-            let path = &self.paths[later];
-            let fits = |other: &Path| {
-                other.state == path.state
-                    && other.same_site(path)
-                    && (path.state != State::Joining || other.joins == path.joins)
-            };
-            if let Some(earlier) = self.paths[..later].iter().position(fits) {
+            let earlier = self.paths[..later].iter().position(|path| path.can_absorb(&self.paths[later]));
+            if let Some(earlier) = earlier {
                 let path = self.paths.remove(later);
-                let kept = &mut self.paths[earlier];
-                kept.lanes |= path.lanes;
-                kept.last_access = kept.last_access.max(path.last_access);
-                kept.joins.truncate(kept.joins.iter().zip(&path.joins).take_while(|(a, b)| a == b).count());
+                self.paths[earlier].absorb(path);
             }
         }
     }
 
-    fn release(&mut self, path: usize) {
-        self.paths[path].joins.pop();
-        self.paths[path].state = State::Ready;
-    }
-
     /// Lets the innermost waiting path go on alone. Returns whether there was one.
     pub fn stop_waiting(&mut self) -> bool {
-        let waiting = (0..self.paths.len()).filter(|&path| self.paths[path].state == State::Joining);
-        waiting.max_by_key(|&path| self.paths[path].joins.len()).map(|path| self.release(path)).is_some()
+        let waiting = self.paths.iter_mut().filter(|path| path.state == State::Joining);
+        let Some(innermost) = waiting.max_by_key(|path| path.joins.len()) else { return false };
+        innermost.leave_join();
+        true
     }
 
     pub fn has(&self, state: State) -> bool {
         self.paths.iter().any(|path| path.state == state)
+    }
+
+    /// The paths that hold any lane of `mask`.
+    pub fn paths_with(&self, mask: u32) -> impl Iterator<Item = &Path> {
+        self.paths.iter().filter(move |path| path.lanes & mask != 0)
     }
 }

@@ -1,0 +1,142 @@
+//! Shows each lane's access to its array's shadow, and reports the races that come back.
+//!
+//! Lanes go one by one, although they ran together: sharing a warp does not order them.
+
+use super::request::Request;
+use super::step::Step;
+use crate::report::finding::FindingKind;
+use crate::report::profile::Direction;
+use crate::sim::address::Object;
+use crate::sim::check::explain::{self, Side};
+use crate::sim::check::{Flag, Key, Record, Shadow, Touch, View};
+use crate::sim::lane::{has_lane, lanes, thread_of};
+use crate::sim::program::{Strength, reaches};
+
+/// A lane of the request, and the access that it races with.
+struct Race {
+    lane: usize,
+    earlier: Record,
+}
+
+impl Step<'_, '_> {
+    pub fn check_for_races(&mut self, request: &Request) {
+        if let Some(scope) = request.access.release {
+            self.common.order.fence(self.warp.index, request.lanes, scope);
+        }
+        for race in self.find_races(request) {
+            self.report_race(request, race);
+        }
+    }
+
+    fn find_races(&mut self, request: &Request) -> Vec<Race> {
+        let line = self.line();
+        let direction = request.direction;
+        let unchanged = if direction == Direction::Store { self.lanes_storing_what_is_there(request) } else { 0 };
+        let mut races = Vec::new();
+        let Some(checks) = &mut self.machine.checks else { return races };
+        let shadow = match request.object {
+            Object::Shared(index) => &mut self.common.shadows[index],
+            Object::Global(id) if checks.global_races => {
+                let bytes = self.machine.global.get(id).map_or(0, |allocation| allocation.bytes.len());
+                checks.shadows.entry(id).or_insert_with(|| Shadow::new(bytes))
+            }
+            _ => {
+                self.synchronise_only(request);
+                return races;
+            }
+        };
+        let order = &mut self.common.order;
+        let owner = if request.object.is_global() { None } else { Some(self.common.index) };
+        for lane in lanes(request.lanes) {
+            let thread = thread_of(self.warp.index, lane);
+            let mut strength = request.access.strength;
+            let mut released_at = None;
+            if strength != Strength::Plain {
+                let flag = Flag { address: request.addresses[lane], block: owner };
+                released_at = checks.channels.exchange(order, thread, flag, direction);
+            }
+            let mut view = View::new(order, &checks.channels, thread);
+            if let Some(time) = released_at {
+                // A volatile store after a fence is how older code raises a flag.
+                strength = strength.max(Strength::Atomic);
+                // Whoever sees the flag comes after the raising of it too, and may lower it.
+                view.now = time;
+            }
+            let touch = Touch { direction, strength, line, unchanged: has_lane(unchanged, lane) };
+            if let Some(earlier) = shadow.touch(request.at(lane), request.access.bytes(), touch, &view) {
+                races.push(Race { lane, earlier });
+            }
+        }
+        races
+    }
+
+    /// With races in global memory unchecked, its atomics must still order shared accesses.
+    fn synchronise_only(&mut self, request: &Request) {
+        let Some(checks) = &mut self.machine.checks else { return };
+        if request.access.strength == Strength::Plain {
+            return;
+        }
+        for lane in lanes(request.lanes) {
+            let flag = Flag { address: request.addresses[lane], block: None };
+            checks.channels.exchange(&mut self.common.order, thread_of(self.warp.index, lane), flag, request.direction);
+        }
+    }
+
+    fn report_race(&mut self, request: &Request, race: Race) {
+        let key = Key::on_lines(FindingKind::Race, race.earlier.line(), self.line()).in_array(request.object);
+        if self.machine.log.count_repeats(key, 1) {
+            return;
+        }
+        let Some(place) = self.place(request, request.offset(race.lane)) else { return };
+        let later = Side {
+            block: self.common.index,
+            thread: thread_of(self.warp.index, race.lane),
+            spot: self.spot(race.lane),
+            direction: request.direction,
+        };
+        let finding = explain::race(&self.side_of(race.earlier), &later, &place, self.is_in_loop());
+        self.machine.log.insert(key, finding, 1);
+    }
+
+    fn side_of(&self, record: Record) -> Side {
+        let threads_per_block = self.machine.linked.launch.threads_per_block();
+        let block = u64::from(record.thread / threads_per_block);
+        let thread = record.thread % threads_per_block;
+        Side { block, thread, spot: self.machine.spot(block, thread, record.line()), direction: record.direction() }
+    }
+
+    /// Whether this instruction, or a call that led to it, can be reached again.
+    fn is_in_loop(&self) -> bool {
+        let repeats = |pc| reaches(&self.machine.program().code, pc, pc);
+        repeats(self.path.pc) || self.path.frames.iter().skip(1).any(|frame| repeats(frame.call))
+    }
+
+    /// Several threads may store the same value to a flag: whichever wins, the result is the same.
+    fn lanes_storing_what_is_there(&self, request: &Request) -> u32 {
+        let Some(allocation) = self.allocation(request.object, 0) else { return 0 };
+        let width = request.access.element_bytes;
+        let sources = &request.instruction.inputs[1..=request.access.elements];
+        // Addresses usually go up from lane to lane, and then no two are the same.
+        let ascending = lanes(request.lanes).map(|lane| request.addresses[lane]).is_sorted_by(|a, b| a < b);
+        let mut unchanged = 0;
+        for lane in lanes(request.lanes) {
+            let previous = if ascending { None } else { previous_lane_at_same_address(request, lane) };
+            let is_same = sources.iter().enumerate().all(|(element, &source)| {
+                let values = self.read(source);
+                let new = values[lane].to_le_bytes();
+                let at = request.at(lane) + element * width;
+                match previous {
+                    Some(previous) => new[..width] == values[previous].to_le_bytes()[..width],
+                    None => new.iter().zip(&allocation.bytes[at..at + width]).all(|(new, old)| new == old),
+                }
+            });
+            unchanged |= u32::from(is_same) << lane;
+        }
+        unchanged
+    }
+}
+
+/// The lane whose store this lane's will replace.
+fn previous_lane_at_same_address(request: &Request, lane: usize) -> Option<usize> {
+    (0..lane).rfind(|&other| has_lane(request.lanes, other) && request.addresses[other] == request.addresses[lane])
+}
