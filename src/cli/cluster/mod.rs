@@ -1,22 +1,41 @@
 //! Batch jobs. Only this module starts a scheduler's commands.
+//!
+//! A job is made in steps. Each step knows only the ones above it:
+//!
+//! ```text
+//! scheduler    how to speak to Slurm or Grid Engine
+//! site         one cluster, from its TOML file
+//! choice       the site that the learner chose
+//! request      what the job asks for, within the site's limits
+//! task         what the job runs
+//! script       the request and the task, as a shell script
+//! job          the script, submitted and followed
+//! ```
 
+mod billing;
+mod choice;
 mod job;
 mod picker;
 mod request;
 mod scheduler;
 pub mod script;
 mod site;
+mod state;
+mod task;
 mod time;
 
-pub use job::Job;
+pub use billing::Billing;
+pub use choice::Choice;
+pub use job::{Attachment, Job, JobFile, Summary};
 pub use picker::picker;
-pub use request::{Billing, Options, Request};
+pub use request::{Options, Request};
 pub use scheduler::Scheduler;
-pub use script::Task;
-pub use site::{Choice, Connect, Site};
+pub use site::{Connect, Site};
+pub use task::Task;
 
 use crate::cli::host::Workspace;
 
+/// Whether this machine has a scheduler, and the learner has a site.
 pub fn can_submit(workspace: &Workspace) -> bool {
-    Scheduler::on_path().is_some() && Choice::resolve(workspace, Options::default().site_given().as_deref()).is_ok()
+    Scheduler::on_path().is_some() && Options::default().find_site(workspace).is_ok()
 }

@@ -1,54 +1,73 @@
-//! The cluster lesson's site picker. Its commands come from the files that `warpbook job` uses.
+//! The cluster lesson's site picker. Its commands come from the files that `warpbook job` uses, so the two agree.
 
-use super::{Billing, Options, Request, Scheduler, Site};
-use crate::cli::setup::nvidia;
+use super::request::{Options, Request};
+use super::site::Site;
+use crate::cli::host::shell::quote;
 use anyhow::Result;
 use warpbook::internal::escape;
+
+const EXAMPLE_MINUTES: u64 = 30;
 
 /// Markdown, with a `<details>` for each site. They share a name, so opening one closes the others.
 pub fn picker() -> Result<String> {
     let mut sites = Site::built_in()?;
-    sites.extend(
-        Options::default()
-            .site_given()
-            .filter(|name| name.ends_with(".toml"))
-            .map(|name| Site::named(&name))
-            .transpose()?,
-    );
-    sites.sort_by_key(|site| !site.id.ends_with(".toml"));
+    // An instructor's own site comes first.
+    if let Some(name) = Options::default().site_given()
+        && name.ends_with(".toml")
+    {
+        sites.insert(0, Site::named(&name)?);
+    }
     sites.into_iter().map(entry).collect()
 }
 
 fn entry(site: Site) -> Result<String> {
-    let account = (site.needs_account && site.account.is_none()).then(|| "YOUR_ACCOUNT".to_owned());
-    let choose = format!(
-        "warpbook job site {}{}",
-        crate::cli::host::shell::quote(&site.id),
-        account.as_ref().map_or(String::new(), |name| format!(" --account {name}"))
-    );
-    let request =
-        Request::new(site, &Options { billing: Billing { account, ..Billing::default() }, ..Options::default() }, 30)?;
-    let (site, directives) = (&request.site, request.directives());
-    let (shell, prefix, queue, cancel) = match site.scheduler {
-        Scheduler::Slurm => {
-            (format!("srun {} --pty bash -l", directives.join(" ")), "#SBATCH", "squeue -u $USER", "scancel")
-        }
-        Scheduler::Sge => (format!("qrsh {} -pty y bash -l", directives.join(" ")), "#$", "qstat", "qdel"),
-    };
-    let architecture =
-        request.card_name().and_then(nvidia::capability_of).map_or("native".into(), |number| format!("sm_{number}"));
-    let modules: String = request.modules(false).iter().map(|words| format!("module {words}\n")).collect();
-    let login = site.login_host.as_ref().map_or(String::new(), |host| format!("# Log in\nssh YOUR_NAME@{host}\n\n"));
-    let header: String = directives.iter().map(|directive| format!("{prefix} {directive}\n")).collect();
+    let mut options = Options::default();
+    let mut choose = format!("warpbook job site {}", quote(&site.id));
+    if site.needs_account && site.account.is_none() {
+        options.billing.account = Some("YOUR_ACCOUNT".into());
+        choose += " --account YOUR_ACCOUNT";
+    }
+    let request = Request::new(site, &options, EXAMPLE_MINUTES)?;
+    let site = &request.site;
+
+    let mut steps = Vec::new();
+    if let Some(host) = &site.login_host {
+        steps.push(format!("# Log in\nssh YOUR_NAME@{host}"));
+    }
+    steps.push(format!("# Tell warpbook, once\n{choose}"));
+    steps.push(interactive_step(&request));
+    steps.push(header_step(&request));
+    steps.push(submit_step(site));
+
+    let summary = format!("<summary>{} ({})</summary>", escape(&site.title), site.scheduler.name());
+    let notes = site.notes.replace('<', "&lt;");
+    let commands = steps.join("\n\n");
     Ok(format!(
-        "<details class=\"wb-site\" name=\"site\"><summary>{} ({})</summary>\n\n{}\n\n```bash\n{login}\
-         # Tell warpbook, once\n{choose}\n\n\
-         # A shell on a GPU node, and a build for its card\n{shell}\n{modules}nvcc -O3 -arch={architecture} -o vector_add vector_add.cu\n\n\
-         # The same request, at the top of a batch script\n{header}\n\
-         # Submit the script, see the queue, and cancel\n{} job.sh\n{queue}\n{cancel} JOB_NUMBER\n```\n\n</details>\n\n",
-        escape(&site.title),
-        site.scheduler.name(),
-        site.notes.replace('<', "&lt;"),
-        site.scheduler.submitter(),
+        "<details class=\"wb-site\" name=\"site\">{summary}\n\n{notes}\n\n```bash\n{commands}\n```\n\n</details>\n\n"
     ))
+}
+
+fn interactive_step(request: &Request) -> String {
+    let mut lines = vec!["# A shell on a GPU node, and a build for its card".to_owned()];
+    lines.push(request.site.scheduler.dialect().interactive_shell(&request.directives().join(" ")));
+    lines.extend(request.module_lines(&[]));
+    lines.push(format!("nvcc -O3 -arch={} -o vector_add vector_add.cu", request.nvcc_architecture()));
+    lines.join("\n")
+}
+
+fn header_step(request: &Request) -> String {
+    let prefix = request.site.scheduler.dialect().words().directive_prefix;
+    let mut lines = vec!["# The same request, at the top of a batch script".to_owned()];
+    for directive in request.directives() {
+        lines.push(format!("{prefix} {directive}"));
+    }
+    lines.join("\n")
+}
+
+fn submit_step(site: &Site) -> String {
+    let words = site.scheduler.dialect().words();
+    format!(
+        "# Submit the script, see the queue, and cancel\n{} job.sh\n{}\n{} JOB_NUMBER",
+        words.submit, words.show_queue, words.cancel
+    )
 }

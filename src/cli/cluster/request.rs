@@ -1,45 +1,17 @@
-//! What a job asks for, checked against the site's limits.
+//! What a job asks for.
+//!
+//! [`Options`] are what the person typed. A [`Request`] has every gap filled and is within the site's
+//! limits, so a mistake is explained here and not by the scheduler.
 
-use super::site::{Card, Choice};
+use super::billing::{Billing, Key};
+use super::choice::Choice;
+use super::scheduler::Needs;
+use super::site::{Card, Site};
 use super::time::Time;
-use super::{Scheduler, Site};
 use crate::cli::host::Workspace;
-use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
-
-/// Where a job queues, and who pays for it.
-#[derive(Clone, Default, PartialEq, clap::Args, Serialize, Deserialize)]
-pub struct Billing {
-    /// The account or project to charge
-    #[arg(long)]
-    pub account: Option<String>,
-    /// The partition, or Grid Engine's queue
-    #[arg(long)]
-    pub partition: Option<String>,
-    #[arg(long)]
-    pub reservation: Option<String>,
-    #[arg(long)]
-    pub qos: Option<String>,
-}
-
-impl Billing {
-    /// Each with the variable that a class's start script sets.
-    pub fn fields(&mut self) -> [(&'static str, &mut Option<String>); 4] {
-        [
-            ("WARPBOOK_ACCOUNT", &mut self.account),
-            ("WARPBOOK_PARTITION", &mut self.partition),
-            ("WARPBOOK_RESERVATION", &mut self.reservation),
-            ("WARPBOOK_QOS", &mut self.qos),
-        ]
-    }
-
-    fn or(mut self, mut other: Billing) -> Billing {
-        for ((variable, ours), (_, theirs)) in self.fields().into_iter().zip(other.fields()) {
-            *ours = ours.take().or_else(|| std::env::var(variable).ok()).or(theirs.take());
-        }
-        self
-    }
-}
+use crate::cli::host::shell::quote;
+use crate::cli::setup::nvidia;
+use anyhow::{Result, ensure};
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "The job's request")]
@@ -75,15 +47,27 @@ pub struct Request {
 
 impl Options {
     pub fn site_given(&self) -> Option<String> {
-        self.site.clone().or_else(|| std::env::var("WARPBOOK_SITE").ok()).filter(|name| !name.is_empty())
+        let name = self.site.clone().or_else(|| std::env::var("WARPBOOK_SITE").ok())?;
+        if name.is_empty() { None } else { Some(name) }
+    }
+
+    /// The site given, or else the remembered one.
+    pub fn find_site(&self, workspace: &Workspace) -> Result<Site> {
+        Choice::find_site(workspace, self.site_given().as_deref())
     }
 
     pub fn request(&self, workspace: &Workspace, usual_minutes: u64) -> Result<Request> {
-        let (site, remembered) = Choice::resolve(workspace, self.site_given().as_deref())?;
-        let options = Options { billing: self.billing.clone().or(remembered.unwrap_or_default()), ..self.clone() };
-        let request = Request::new(site, &options, usual_minutes)?;
+        let site = self.find_site(workspace)?;
+        let choice = Choice::load(workspace)?;
+        let mut billing = self.billing.or(&Billing::from_environment());
+        if let Some(choice) = &choice
+            && choice.site == site.id
+        {
+            billing = billing.or(&choice.billing);
+        }
+        let request = Request::new(site, &Options { billing, ..self.clone() }, usual_minutes)?;
         // The first site is remembered. Only `job site` replaces it.
-        if self.site.is_some() && Choice::load(workspace)?.is_none() {
+        if self.site.is_some() && choice.is_none() {
             Choice::save(workspace, &request.site, Billing::default())?;
         }
         Ok(request)
@@ -91,124 +75,147 @@ impl Options {
 }
 
 impl Request {
-    pub fn new(site: Site, options: &Options, usual_minutes: u64) -> Result<Request> {
-        let (gpus, usual) = (options.gpus.unwrap_or(1), Time::minutes(usual_minutes));
-        let partition_limit = |name: &str| site.partitions.iter().find(|known| known.name == name)?.most_time;
-        let first_limit = options
-            .billing
-            .partition
-            .as_deref()
-            .or(site.partitions.first().map(|first| &*first.name))
-            .and_then(partition_limit);
-        let time = options.time.or(site.most_time.or(first_limit).filter(|&most| most < usual)).unwrap_or(usual);
-        let fitting = site
-            .partitions
-            .iter()
-            .find(|partition| partition.most_time.is_none_or(|most| time <= most))
-            .or(site.partitions.last());
-        let partition =
-            if gpus == 0 { site.cpu_partition.clone() } else { fitting.map(|partition| partition.name.clone()) };
-        let mut billing = options.billing.clone();
-        let mut defaults = Billing {
-            account: site.account.clone(),
-            partition,
-            reservation: site.reservation.clone(),
-            qos: site.qos.clone(),
+    pub(super) fn new(site: Site, options: &Options, usual_minutes: u64) -> Result<Request> {
+        let gpus = options.gpus.unwrap_or(1);
+        let time = match options.time {
+            Some(time) => time,
+            None => default_time(&site, options.billing.partition.as_deref(), Time::minutes(usual_minutes)),
         };
-        // An empty value turns a default off.
-        for ((_, value), (_, default)) in billing.fields().into_iter().zip(defaults.fields()) {
-            *value = value.take().or(default.take()).map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
-        }
-        let card = if gpus == 0 { None } else { card(&site, options.gpu_type.as_deref())? };
+        let billing = options.billing.or(&default_billing(&site, gpus, time)).trimmed();
+        let card = if gpus == 0 { None } else { site.card(options.gpu_type.as_deref())? };
+        let request = Request { site, gpus, card, time, billing, modules: options.module.clone() };
+        request.check_gpus()?;
+        request.check_time()?;
+        request.check_billing()?;
+        request.check_names()?;
+        Ok(request)
+    }
 
-        let title = &site.title;
-        if let Some(most) = card.as_ref().and_then(|card| card.most).or(site.most_gpus) {
-            let name = card.as_ref().map_or(String::new(), |card| card.name.clone() + " ");
-            ensure!(
-                gpus <= most,
-                "{title} has a limit of {most} {name}GPU{} for a job, and you asked for {gpus}",
-                if most == 1 { "" } else { "s" }
-            );
-        }
-        if let Some(most) = billing.partition.as_deref().and_then(partition_limit).or(site.most_time) {
-            let place = billing.partition.as_ref().map_or(String::new(), |name| format!(" in the partition {name}"));
-            ensure!(time <= most, "{title} has a time limit of {most}{place}, and you asked for {time}");
-        }
+    fn check_gpus(&self) -> Result<()> {
+        let card_limit = self.card.as_ref().and_then(|card| card.most);
+        let Some(most) = card_limit.or(self.site.most_gpus) else { return Ok(()) };
+        let noun = if most == 1 { "GPU" } else { "GPUs" };
+        let limit = match &self.card {
+            Some(card) => format!("{most} {} {noun}", card.name),
+            None => format!("{most} {noun}"),
+        };
+        let title = &self.site.title;
+        ensure!(self.gpus <= most, "{title} has a limit of {limit} for a job, and you asked for {}", self.gpus);
+        Ok(())
+    }
+
+    fn check_time(&self) -> Result<()> {
+        let partition = self.billing.partition.as_deref();
+        let partition_limit = partition.and_then(|name| self.site.partition_limit(name));
+        let Some(most) = partition_limit.or(self.site.most_time) else { return Ok(()) };
+        let limit = match partition {
+            Some(name) => format!("{most} in the partition {name}"),
+            None => most.to_string(),
+        };
+        ensure!(self.time <= most, "{} has a time limit of {limit}, and you asked for {}", self.site.title, self.time);
+        Ok(())
+    }
+
+    fn check_billing(&self) -> Result<()> {
+        let site = &self.site;
         ensure!(
-            billing.account.is_some() || !site.needs_account,
-            "{title} needs an account: add --account NAME, or have it remembered with `warpbook job site {} --account NAME`",
+            self.billing.account.is_some() || !site.needs_account,
+            "{} needs an account: add --account NAME, or have it remembered with `warpbook job site {} --account NAME`",
+            site.title,
             site.id
         );
-        ensure!(site.scheduler == Scheduler::Slurm || billing.qos.is_none(), "Grid Engine has no QOS: leave out --qos");
-        // A directive is not shell text, and the two schedulers quote differently.
-        for name in billing
-            .clone()
-            .fields()
-            .into_iter()
-            .filter_map(|(_, value)| value.as_ref())
-            .chain(card.iter().map(|card| &card.name))
-        {
-            let is_plain = name.chars().all(|next| next.is_ascii_alphanumeric() || "._-+:,@/".contains(next))
-                && !name.starts_with('-');
-            ensure!(
-                is_plain,
-                "{name:?} cannot be the name of an account, partition, reservation, QOS or GPU type. Those hold only letters, digits and . _ - + : , @ /"
-            );
+        let has_qos = site.scheduler.dialect().billing_flag(Key::Qos).is_some();
+        ensure!(has_qos || self.billing.qos.is_none(), "{} has no QOS: leave out --qos", site.scheduler.name());
+        Ok(())
+    }
+
+    fn check_names(&self) -> Result<()> {
+        for key in Key::ALL {
+            if let Some(name) = self.billing.get(key) {
+                require_plain(name)?;
+            }
         }
-        Ok(Request { site, gpus, card, time, billing, modules: options.module.clone() })
+        if let Some(card) = &self.card {
+            require_plain(&card.name)?;
+        }
+        Ok(())
     }
 
     /// The scheduler's options, one for each line of a script.
-    pub fn directives(&self) -> Vec<String> {
-        let Request { site, gpus, billing, .. } = self;
-        let (time, names) = match site.scheduler {
-            Scheduler::Slurm => ("--time=", ["--account=", "--partition=", "--reservation=", "--qos="]),
-            Scheduler::Sge => ("-l h_rt=", ["-P ", "-q ", "-ar ", ""]),
+    pub(super) fn directives(&self) -> Vec<String> {
+        let site = &self.site;
+        let mut needs = Needs {
+            time: self.time,
+            billing: &self.billing,
+            site_directives: site.request.clone(),
+            cpus: None,
+            memory_gb: None,
+            whole_node: false,
         };
-        let mut lines = vec![format!("{time}{}", self.time)];
-        lines.extend(
-            names
-                .iter()
-                .zip(billing.clone().fields())
-                .filter_map(|(name, (_, value))| Some(format!("{name}{}", value.as_ref()?))),
-        );
-        lines.extend(site.request.iter().cloned());
-        if *gpus > 0 {
-            let request = self.card.as_ref().and(site.typed_gpu_request.as_ref()).unwrap_or(&site.gpu_request);
-            let name = self.card.as_ref().map_or("", |card| &card.name);
-            lines.extend(request.iter().map(|line| line.replace("{gpus}", &gpus.to_string()).replace("{type}", name)));
+        if self.gpus > 0 {
+            needs.site_directives.extend(site.gpu_directives(self.gpus, self.card.as_ref()));
+            needs.cpus = site.cpus_per_gpu.map(|cpus| cpus.saturating_mul(self.gpus));
+            needs.memory_gb = site.memory_gb_per_gpu.map(|gb| gb.saturating_mul(self.gpus));
+            needs.whole_node = site.exclusive_from_gpus.is_some_and(|least| self.gpus >= least);
         }
-        if site.scheduler == Scheduler::Slurm && *gpus > 0 {
-            lines.extend(site.cpus_per_gpu.map(|cpus| format!("--cpus-per-task={}", cpus.saturating_mul(*gpus))));
-            lines.extend(site.memory_gb_per_gpu.map(|gb| format!("--mem={}G", gb.saturating_mul(*gpus))));
-            lines.extend(site.exclusive_from_gpus.filter(|from| gpus >= from).map(|_| "--exclusive".into()));
-        }
-        lines
+        site.scheduler.dialect().request_directives(&needs)
     }
 
-    /// The words after each `module`.
-    pub fn modules(&self, with_python: bool) -> Vec<String> {
-        let site = &self.site;
-        let ours = [(true, &site.modules), (self.gpus > 0, &site.gpu_modules), (with_python, &site.python_modules)];
-        let ours = ours.into_iter().filter(|(wanted, _)| *wanted).flat_map(|(_, lines)| lines.clone());
-        ours.chain(self.modules.iter().map(|name| format!("load {}", crate::cli::host::shell::quote(name)))).collect()
+    /// The `module` lines: the site's, then those that the task needs, then the person's own.
+    pub(super) fn module_lines(&self, for_the_task: &[String]) -> Vec<String> {
+        let mut actions = self.site.modules.clone();
+        if self.gpus > 0 {
+            actions.extend_from_slice(&self.site.gpu_modules);
+        }
+        actions.extend_from_slice(for_the_task);
+        for name in &self.modules {
+            actions.push(format!("load {}", quote(name)));
+        }
+        actions.iter().map(|action| format!("module {action}")).collect()
     }
 
     /// As `setup --card` takes it.
     pub fn card_name(&self) -> Option<&str> {
-        self.card.as_ref().map(|card| card.architecture.as_deref().unwrap_or(&card.name))
+        let card = self.card.as_ref()?;
+        Some(card.architecture.as_deref().unwrap_or(&card.name))
+    }
+
+    /// As `nvcc -arch` takes it.
+    pub(super) fn nvcc_architecture(&self) -> String {
+        match self.card_name().and_then(nvidia::capability_of) {
+            Some(capability) => format!("sm_{capability}"),
+            None => "native".into(),
+        }
     }
 }
 
-fn card(site: &Site, wanted: Option<&str>) -> Result<Option<Card>> {
-    let Some(wanted) = wanted.map(str::trim) else { return Ok(site.cards.first().cloned()) };
-    if site.cards.is_empty() {
-        let can_choose =
-            site.typed_gpu_request.is_some() || site.gpu_request.iter().any(|line| line.contains("{type}"));
-        ensure!(can_choose, "{} has no way to ask for a GPU type: leave out --gpu-type", site.title);
-        return Ok(Some(Card { name: wanted.into(), most: None, architecture: None, cpus: None }));
+/// The usual time for the work, or less where the site allows less.
+fn default_time(site: &Site, partition: Option<&str>, usual: Time) -> Time {
+    let partition_limit = match partition {
+        Some(name) => site.partition_limit(name),
+        None => site.partitions.first().and_then(|first| first.most_time),
+    };
+    match site.most_time.or(partition_limit) {
+        Some(most) if most < usual => most,
+        _ => usual,
     }
-    let known = site.cards.iter().map(|card| card.name.as_str()).collect::<Vec<_>>().join(", ");
-    let found = site.cards.iter().find(|card| card.name.eq_ignore_ascii_case(wanted)).cloned();
-    found.map(Some).with_context(|| format!("{} has no GPU type `{wanted}`. It has: {known}", site.title))
+}
+
+fn default_billing(site: &Site, gpus: u32, time: Time) -> Billing {
+    let partition = match gpus {
+        0 => site.cpu_partition.clone(),
+        _ => site.gpu_partition_for(time).map(|partition| partition.name.clone()),
+    };
+    Billing { account: site.account.clone(), partition, reservation: site.reservation.clone(), qos: site.qos.clone() }
+}
+
+/// A directive is not shell text, and each scheduler quotes differently. So no name may need quotes.
+fn require_plain(name: &str) -> Result<()> {
+    let is_allowed = |character: char| character.is_ascii_alphanumeric() || "._-+:,@/".contains(character);
+    ensure!(
+        name.chars().all(is_allowed) && !name.starts_with('-'),
+        "{name:?} cannot be the name of an account, partition, reservation, QOS or GPU type. \
+         Those hold only letters, digits and . _ - + : , @ /"
+    );
+    Ok(())
 }

@@ -1,11 +1,13 @@
-//! A cluster, as its TOML file describes it, and the learner's choice of one. docs/clusters.md lists the keys.
+//! A cluster, as its TOML file describes it. docs/clusters.md lists the keys.
+//!
+//! All that differs between centres is data, so a new cluster needs a file and no code.
 
+use super::scheduler::Scheduler;
 use super::time::Time;
-use super::{Billing, Scheduler};
-use crate::cli::host::{Workspace, embedded, files};
-use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
+use crate::cli::host::{embedded, files};
+use anyhow::{Result, bail, ensure};
+use serde::Deserialize;
+use std::path::Path;
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -83,74 +85,76 @@ pub struct Card {
 
 impl Site {
     pub fn built_in() -> Result<Vec<Site>> {
-        embedded::SITES.files().map(|file| Site::named(&file.path().with_extension("").to_string_lossy())).collect()
+        Site::built_in_names().iter().map(|name| Site::named(name)).collect()
+    }
+
+    pub(super) fn built_in_names() -> Vec<String> {
+        embedded::SITES.files().map(|file| file.path().with_extension("").display().to_string()).collect()
     }
 
     /// A built-in site, or else a file.
-    pub fn named(name: &str) -> Result<Site> {
+    pub(super) fn named(name: &str) -> Result<Site> {
         let plain = name.trim().to_lowercase();
-        let (id, text) = match embedded::text(&embedded::SITES, format!("{plain}.toml")) {
-            Some(text) => (plain, text.into()),
-            None if name.contains(['/', '.']) => (
-                std::path::absolute(name)?.display().to_string(),
-                files::read_text(Path::new(name), files::MAX_SOURCE_BYTES)?,
-            ),
-            None => anyhow::bail!("there is no site `{name}`. Give a .toml file, or one of: {}", Site::names()),
-        };
-        Ok(Site { id: id.clone(), ..files::parse_toml(&text, id)? })
+        if let Some(text) = embedded::text(&embedded::SITES, format!("{plain}.toml")) {
+            return Site::parse(plain, text);
+        }
+        let looks_like_a_path = name.contains(['/', '.']);
+        ensure!(
+            looks_like_a_path,
+            "there is no site `{name}`. Give a .toml file, or one of: {}",
+            Site::built_in_names().join(", ")
+        );
+        let id = std::path::absolute(name)?.display().to_string();
+        Site::parse(id, &files::read_text(Path::new(name), files::MAX_SOURCE_BYTES)?)
     }
 
-    pub fn names() -> String {
-        embedded::SITES
-            .files()
-            .map(|file| file.path().with_extension("").display().to_string())
-            .collect::<Vec<_>>()
-            .join(", ")
+    fn parse(id: String, text: &str) -> Result<Site> {
+        let site = files::parse_toml(text, id.clone())?;
+        Ok(Site { id, ..site })
     }
 
     /// Shell text that gives a compute node's internal address.
     pub fn node_address(&self) -> String {
         format!("$({})", self.node_address.as_deref().unwrap_or("hostname -I | cut -d' ' -f1"))
     }
-}
 
-/// What is remembered in the workspace.
-#[derive(Serialize, Deserialize)]
-pub struct Choice {
-    format: u64,
-    pub site: String,
-    #[serde(flatten)]
-    pub billing: Billing,
-}
-
-impl Choice {
-    fn path(workspace: &Workspace) -> PathBuf {
-        workspace.root.join("site.json")
+    /// `None` if the partition has no limit, or the file does not list it.
+    pub(super) fn partition_limit(&self, name: &str) -> Option<Time> {
+        self.partitions.iter().find(|partition| partition.name == name)?.most_time
     }
 
-    pub fn load(workspace: &Workspace) -> Result<Option<Choice>> {
-        let path = Choice::path(workspace);
-        path.exists().then(|| files::read_versioned(&path, 1)).transpose()
+    /// The first partition that allows this long, or else the last.
+    pub(super) fn gpu_partition_for(&self, time: Time) -> Option<&Partition> {
+        let allows = |partition: &&Partition| partition.most_time.is_none_or(|most| time <= most);
+        self.partitions.iter().find(allows).or(self.partitions.last())
     }
 
-    pub fn save(workspace: &Workspace, site: &Site, billing: Billing) -> Result<()> {
-        files::write(
-            &Choice::path(workspace),
-            serde_json::to_string_pretty(&Choice { format: 1, site: site.id.clone(), billing })? + "\n",
-        )
+    /// The card of this type, or with no type the site's first.
+    pub(super) fn card(&self, gpu_type: Option<&str>) -> Result<Option<Card>> {
+        let Some(wanted) = gpu_type.map(str::trim) else { return Ok(self.cards.first().cloned()) };
+        if self.cards.is_empty() {
+            ensure!(self.can_ask_for_a_type(), "{} has no way to ask for a GPU type: leave out --gpu-type", self.title);
+            return Ok(Some(Card { name: wanted.into(), most: None, architecture: None, cpus: None }));
+        }
+        if let Some(card) = self.cards.iter().find(|card| card.name.eq_ignore_ascii_case(wanted)) {
+            return Ok(Some(card.clone()));
+        }
+        let known: Vec<&str> = self.cards.iter().map(|card| card.name.as_str()).collect();
+        bail!("{} has no GPU type `{wanted}`. It has: {}", self.title, known.join(", "))
     }
 
-    /// The site given, or else the remembered one, with what is remembered for it.
-    pub fn resolve(workspace: &Workspace, given: Option<&str>) -> Result<(Site, Option<Billing>)> {
-        let choice = Choice::load(workspace)?;
-        let name = given.or(choice.as_ref().map(|choice| choice.site.as_str()));
-        let site = Site::named(name.with_context(|| {
-            format!(
-                "choose your cluster first, with `warpbook job site SITE`. SITE is a .toml file, or one of: {}",
-                Site::names()
-            )
-        })?)?;
-        let billing = choice.filter(|choice| choice.site == site.id).map(|choice| choice.billing);
-        Ok((site, billing))
+    fn can_ask_for_a_type(&self) -> bool {
+        self.typed_gpu_request.is_some() || self.gpu_request.iter().any(|template| template.contains("{type}"))
+    }
+
+    /// The file's request for GPUs, with `{gpus}` and `{type}` filled in.
+    pub(super) fn gpu_directives(&self, gpus: u32, card: Option<&Card>) -> Vec<String> {
+        let templates = match &self.typed_gpu_request {
+            Some(typed) if card.is_some() => typed,
+            _ => &self.gpu_request,
+        };
+        let gpu_type = card.map_or("", |card| &card.name);
+        let fill = |template: &String| template.replace("{gpus}", &gpus.to_string()).replace("{type}", gpu_type);
+        templates.iter().map(fill).collect()
     }
 }

@@ -1,6 +1,10 @@
-//! A job's time limit.
+//! A job's time limit. It is read in Slurm's forms or as a number with a unit, and written as HH:MM:SS.
 
 use std::fmt;
+
+const MINUTE: u64 = 60;
+const HOUR: u64 = 60 * MINUTE;
+const DAY: u64 = 24 * HOUR;
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, serde::Deserialize)]
 #[serde(try_from = "String")]
@@ -10,33 +14,58 @@ pub struct Time {
 
 impl Time {
     pub const fn minutes(minutes: u64) -> Time {
-        Time { seconds: 60 * minutes }
+        Time { seconds: minutes * MINUTE }
     }
+}
+
+/// The letters after a number, as in `30m`.
+struct Unit {
+    suffix: &'static str,
+    seconds: u64,
+}
+
+const UNITS: [Unit; 5] = [
+    Unit { suffix: "s", seconds: 1 },
+    Unit { suffix: "m", seconds: MINUTE },
+    Unit { suffix: "min", seconds: MINUTE },
+    Unit { suffix: "h", seconds: HOUR },
+    Unit { suffix: "d", seconds: DAY },
+];
+
+fn read_seconds(text: &str) -> Option<u64> {
+    for unit in UNITS {
+        if let Some(number) = text.strip_suffix(unit.suffix) {
+            return add_up(number, &[unit.seconds]);
+        }
+    }
+    // Slurm's forms: D-H:M:S, H:M:S and M:S. The first and last may stop early.
+    if text.contains('-') {
+        add_up(text, &[DAY, HOUR, MINUTE, 1])
+    } else if text.matches(':').count() >= 2 {
+        add_up(text, &[HOUR, MINUTE, 1])
+    } else {
+        add_up(text, &[MINUTE, 1])
+    }
+}
+
+/// The seconds in some numbers, each of which counts the next of `units_in_seconds`.
+fn add_up(numbers: &str, units_in_seconds: &[u64]) -> Option<u64> {
+    let mut seconds = 0;
+    for (place, number) in numbers.split([':', '-']).enumerate() {
+        let count: u32 = number.parse().ok()?;
+        seconds += u64::from(count) * units_in_seconds.get(place)?;
+    }
+    Some(seconds)
 }
 
 impl std::str::FromStr for Time {
     type Err = String;
 
-    /// Slurm's forms, or a number with a unit.
     fn from_str(text: &str) -> Result<Time, String> {
-        let plain = text.replace(' ', "").to_lowercase();
-        let numbers = |text: &str| {
-            text.split([':', '-']).map(|part| part.parse::<u32>().ok().map(u64::from)).collect::<Option<Vec<_>>>()
-        };
-        let unit = [("s", 1), ("m", 60), ("min", 60), ("h", 3600), ("d", 86400)]
-            .into_iter()
-            .find_map(|(unit, seconds)| Some((plain.strip_suffix(unit)?, seconds)));
-        let units: &[u64] = match (unit, plain.matches('-').count(), plain.matches(':').count()) {
-            (Some((_, seconds)), ..) => &[seconds],
-            (_, 0, 0 | 1) => &[60, 1],
-            (_, 0, _) => &[3600, 60, 1],
-            _ => &[86400, 3600, 60, 1],
-        };
-        let parts = numbers(unit.map_or(&plain, |(number, _)| number)).filter(|parts| parts.len() <= units.len());
-        let seconds = parts
-            .map(|parts| parts.iter().zip(units).map(|(part, unit)| part * unit).sum())
-            .filter(|&seconds| seconds > 0);
-        seconds.map(|seconds| Time { seconds }).ok_or(format!("`{text}` is not a time. Write 30m, 2h, 1d or HH:MM:SS"))
+        match read_seconds(&text.replace(' ', "").to_lowercase()) {
+            Some(seconds) if seconds > 0 => Ok(Time { seconds }),
+            _ => Err(format!("`{text}` is not a time. Write 30m, 2h, 1d or HH:MM:SS")),
+        }
     }
 }
 
@@ -51,7 +80,7 @@ impl TryFrom<String> for Time {
 /// Both schedulers read this form.
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:02}:{:02}:{:02}", self.seconds / 3600, self.seconds / 60 % 60, self.seconds % 60)
+        write!(f, "{:02}:{:02}:{:02}", self.seconds / HOUR, self.seconds / MINUTE % 60, self.seconds % 60)
     }
 }
 
@@ -62,16 +91,12 @@ mod tests {
     #[test]
     fn times_are_read_as_slurm_reads_them() {
         let read = |text: &str| text.parse::<Time>().ok().map(|time| time.to_string());
-        for (text, time) in [
-            ("90", "01:30:00"),
-            ("10:30", "00:10:30"),
-            ("1:02:03", "01:02:03"),
-            ("2-1", "49:00:00"),
-            (" 2 H", "02:00:00"),
-            ("5min", "00:05:00"),
-        ] {
-            assert_eq!(read(text).as_deref(), Some(time));
-        }
+        assert_eq!(read("90").unwrap(), "01:30:00");
+        assert_eq!(read("10:30").unwrap(), "00:10:30");
+        assert_eq!(read("1:02:03").unwrap(), "01:02:03");
+        assert_eq!(read("2-1").unwrap(), "49:00:00");
+        assert_eq!(read(" 2 H").unwrap(), "02:00:00");
+        assert_eq!(read("5min").unwrap(), "00:05:00");
         for text in ["", "0", "-5", "1.5h", "1:2:3:4", "1:30h", "soon", "99999999999"] {
             assert_eq!(read(text), None, "{text}");
         }

@@ -1,12 +1,12 @@
-//! `warpbook devices` and `warpbook monitor`.
+//! `warpbook devices` and `warpbook monitor`: which GPUs are here, and what one of them is doing.
 
 use crate::cli::course::Recordings;
 use crate::cli::host::files;
-use anyhow::{Context, Result, ensure};
-use std::path::PathBuf;
+use anyhow::{Result, bail, ensure};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
-use warpbook::Show;
-use warpbook::internal::Monitor;
+use warpbook::internal::{Monitor, Rich};
+use warpbook::{Card, Show};
 
 #[derive(clap::Args)]
 pub struct List {
@@ -17,7 +17,11 @@ pub struct List {
 pub fn list(arguments: List) -> Result<()> {
     Recordings::load(None)?.for_library().install();
     let devices = warpbook::devices()?;
-    println!("{}", if arguments.json { serde_json::to_string_pretty(&devices)? } else { devices.to_string() });
+    if arguments.json {
+        println!("{}", serde_json::to_string_pretty(&devices)?);
+    } else {
+        println!("{devices}");
+    }
     Ok(())
 }
 
@@ -44,25 +48,16 @@ pub fn watch(arguments: Watch) -> Result<()> {
         (0.01..=3600.0).contains(&arguments.interval) && arguments.seconds > 0.0,
         "--interval must be from 0.01 to 3600, and --seconds above 0"
     );
-    let devices = warpbook::devices()?;
-    let why = devices.why_none.unwrap_or(format!("{} are visible, numbered from 0", devices.gpus.len()));
-    let card = devices
-        .gpus
-        .get(arguments.index)
-        .with_context(|| format!("there is no GPU {} to watch: {why}", arguments.index))?;
-    let mut monitor = Monitor::new(card)?;
+    let card = visible_card(arguments.index)?;
+    let mut monitor = Monitor::new(&card)?;
     if !arguments.json {
         println!("{}\n{:>8} {:>8} {:>8} {:>8} {:>8}", card.name, "seconds", "use %", "MiB", "W", "°C");
     }
     loop {
         let sample = monitor.sample();
-        let figures = [sample.utilisation_percent, sample.memory_mib, sample.power_w, sample.temperature_c];
         if !arguments.json {
-            println!(
-                "{:8.1} {}",
-                sample.seconds,
-                figures.map(|figure| figure.map_or(format!("{:>8}", "-"), |figure| format!("{figure:8.0}"))).join(" ")
-            );
+            let figures = [sample.utilisation_percent, sample.memory_mib, sample.power_w, sample.temperature_c];
+            println!("{:8.1} {}", sample.seconds, figures.map(column).join(" "));
         }
         if sample.seconds >= arguments.seconds {
             break;
@@ -70,15 +65,37 @@ pub fn watch(arguments: Watch) -> Result<()> {
         std::thread::sleep(Duration::from_secs_f64(arguments.interval));
     }
     let outputs = monitor.usage.outputs();
-    for (folder, (number, svg)) in
-        arguments.out.iter().cycle().zip((1..).zip(outputs.iter().filter_map(|rich| rich.svg.as_ref())))
-    {
-        files::write(&folder.join(format!("monitor-{number}.svg")), svg)?;
+    if let Some(folder) = &arguments.out {
+        save_plots(&outputs, folder)?;
     }
-    let processes = outputs.last().map_or("", |rich| &rich.text);
-    println!(
-        "{}",
-        if arguments.json { serde_json::to_string_pretty(&monitor.usage)? } else { format!("\n{processes}") }
-    );
+    if arguments.json {
+        println!("{}", serde_json::to_string_pretty(&monitor.usage)?);
+    } else if let Some(processes) = outputs.last() {
+        println!("\n{}", processes.text);
+    }
+    Ok(())
+}
+
+fn visible_card(index: usize) -> Result<Card> {
+    let mut devices = warpbook::devices()?;
+    if index >= devices.gpus.len() {
+        let why = devices.why_none.unwrap_or(format!("{} are visible, numbered from 0", devices.gpus.len()));
+        bail!("there is no GPU {index} to watch: {why}");
+    }
+    Ok(devices.gpus.remove(index))
+}
+
+fn column(figure: Option<f64>) -> String {
+    match figure {
+        Some(figure) => format!("{figure:8.0}"),
+        None => format!("{:>8}", "-"),
+    }
+}
+
+fn save_plots(outputs: &[Rich], folder: &Path) -> Result<()> {
+    let plots = outputs.iter().filter_map(|output| output.svg.as_ref());
+    for (index, svg) in plots.enumerate() {
+        files::write(&folder.join(format!("monitor-{}.svg", index + 1)), svg)?;
+    }
     Ok(())
 }

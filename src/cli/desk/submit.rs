@@ -1,32 +1,43 @@
 //! `check --submit`: only the short run on a GPU goes to the scheduler.
+//!
+//! The job runs `warpbook check` on a copy of the answer, and leaves its verdict in a file.
 
 use super::Check;
 use crate::cli::checker::Verdict;
-use crate::cli::cluster::{Job, Options, Task};
+use crate::cli::cluster::{Attachment, Job, JobFile, Options, Task};
 use crate::cli::host::Workspace;
+use crate::cli::host::status::WRONG;
 use anyhow::{Result, bail};
 use std::sync::atomic::Ordering;
+use warpbook::internal::DeviceChoice;
 
 /// Short, so that the scheduler can fit it into gaps.
 const MINUTES: u64 = 5;
 
 pub fn time_answer(check: &Check) -> Result<Verdict> {
-    let (workspace, exercise) = (Workspace::open()?, check.exercise);
-    let request = Options::default().request(&workspace, MINUTES)?;
-    check.setup.for_a_card(request.card_name())?;
-    let mut task = Task::warpbook_on("gpu", &exercise.id, ["check", &exercise.id])?;
-    // The job gets a copy, as the learner may edit the answer while it waits.
-    task.command += &format!(" --file \"${{job%/*}}/{}\" --gpu-verdict \"$job.verdict\"", exercise.file_name());
-    let mut job = Job::submit(&workspace, &request, &task, &[(exercise.file_name(), check.source)])?;
-    let state = job.wait(&|news| check.setup.tell(news), |job| {
-        Ok(check.cancel.load(Ordering::Relaxed) || job.file(".verdict").exists())
-    })?;
-    if check.cancel.load(Ordering::Relaxed) {
+    let mut job = submit(check)?;
+    let is_cancelled = || check.cancel.load(Ordering::Relaxed);
+    let verdict_file = job.file(JobFile::Verdict);
+    let state = job.wait(&|news| check.setup.tell(news), |_| Ok(is_cancelled() || verdict_file.exists()))?;
+    if is_cancelled() {
         job.cancel()?;
         bail!(warpbook::Error::Interrupted);
     }
-    match state.exit_code().is_none_or(|code| code <= 1).then(|| job.read_soon(".verdict")).flatten() {
-        Some(json) => Ok(serde_json::from_str(&json)?),
-        None => bail!(job.failure(&state)),
+    let has_judged = matches!(state.exit_code(), None | Some(0 | WRONG));
+    if has_judged && let Some(json) = job.read_soon(JobFile::Verdict) {
+        return Ok(serde_json::from_str(&json)?);
     }
+    bail!(job.failure(&state))
+}
+
+fn submit(check: &Check) -> Result<Job> {
+    let workspace = Workspace::open()?;
+    let request = Options::default().request(&workspace, MINUTES)?;
+    check.setup.for_a_card(request.card_name())?;
+    // The job gets a copy, as the learner may edit the answer while it waits.
+    let answer = Attachment { name: check.exercise.file_name(), text: check.source };
+    let id = &check.exercise.id;
+    let mut task = Task::warpbook_on(DeviceChoice::Gpu, id, ["check", id])?;
+    task.command += &format!(" --file {} --gpu-verdict {}", answer.in_script(), JobFile::Verdict.in_script());
+    Job::submit(&workspace, &request, &task, &[answer])
 }

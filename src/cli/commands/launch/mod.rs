@@ -1,18 +1,17 @@
-//! `warpbook launch`: one kernel from any .cu file.
+//! `warpbook launch`: one kernel from any .cu file, with no host code to write.
+//!
+//! The words after `--` become its arguments (`argument`), it is run (`run`), and what happened is printed (`report`).
 
 mod argument;
 mod npy;
+mod report;
+mod run;
+mod source;
 
+use crate::cli::host::machine;
 use crate::cli::host::status::{WRONG, status_of};
-use crate::cli::host::streams::TakenStdout;
-use crate::cli::host::{files, machine};
-use crate::cli::setup::Setup;
-use anyhow::{Context, Result, ensure};
-use argument::Given;
-use serde_json::{Value, json};
+use anyhow::Result;
 use std::path::PathBuf;
-use warpbook::internal::{Source, raw};
-use warpbook::{Analysis, Gpu};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -42,129 +41,31 @@ pub struct Arguments {
     arguments: Vec<String>,
 }
 
-fn sizes(text: &str) -> Result<[u64; 3], String> {
-    let given = text
-        .split(',')
-        .map(|size| size.trim().parse())
-        .collect::<Result<Vec<u64>, _>>()
-        .ok()
-        .filter(|sizes| sizes.len() <= 3);
-    let given = given.ok_or("give one to three whole numbers, as in 16,16")?;
-    Ok([0, 1, 2].map(|axis| given.get(axis).copied().unwrap_or(1)))
-}
-
-struct Launched {
-    device: String,
-    simulated: raw::Simulated,
-    analysis: Option<Analysis>,
+/// A size that is left out is 1.
+fn sizes(text: &str) -> Result<[u64; 3], &'static str> {
+    const HELP: &str = "give one to three whole numbers, as in 16,16";
+    let mut sizes = [1; 3];
+    for (axis, size) in text.split(',').enumerate() {
+        let slot = sizes.get_mut(axis).ok_or(HELP)?;
+        *slot = size.trim().parse().map_err(|_| HELP)?;
+    }
+    Ok(sizes)
 }
 
 pub fn command(arguments: Arguments) -> Result<u8> {
-    let Launched { device, simulated, analysis } = match machine::with_threads(|| launch(&arguments)) {
+    let launched = match machine::with_threads(|| run::launch(&arguments)) {
+        Ok(launched) => launched,
         Err(why) if arguments.json => {
-            println!("{:#}", json!({"findings": [], "counters": {}, "error": format!("{why:#}")}));
+            println!("{}", report::error_as_json(&why)?);
             eprintln!("error: {why:#}");
             return Ok(status_of(&why));
         }
-        other => other?,
+        Err(why) => return Err(why),
     };
-    let status = if simulated.report.is_some() { WRONG } else { 0 };
     if arguments.json {
-        let findings = simulated.report.map(|report| report.findings).unwrap_or_default();
-        let mut report = json!({"findings": findings, "counters": {}, "device": device, "printed": simulated.printed, "notes": simulated.notes});
-        if let Some(analysis) = analysis {
-            (report["counters"], report["lines"]) = (json!(analysis.counters), json!(analysis.lines()));
-            (report["resources"], report["occupancy"]) = analysis
-                .resources()
-                .map_or((Value::Null, Value::Null), |(used, occupancy)| (json!(used), json!(occupancy)));
-        }
-        println!("{report:#}");
-        return Ok(status);
+        println!("{}", report::as_json(&launched)?);
+    } else {
+        report::print(&launched, &arguments);
     }
-    simulated.notes.iter().for_each(|note| eprintln!("note: {note}"));
-    print!(
-        "{}{}",
-        simulated.printed,
-        if simulated.printed.is_empty() || simulated.printed.ends_with('\n') { "" } else { "\n" }
-    );
-    println!(
-        "{}",
-        simulated
-            .report
-            .map_or(format!("{} ran on {device}, and no fault was found.", arguments.kernel), |report| report
-                .to_string())
-    );
-    if let Some(analysis) = analysis {
-        println!("\n{analysis}");
-        if arguments.lines {
-            println!("\n{}", analysis.source());
-        }
-    }
-    Ok(status)
-}
-
-fn launch(arguments: &Arguments) -> Result<Launched> {
-    let Arguments { file, kernel: name, grid, block, .. } = arguments;
-    let text = files::read_text(file, files::MAX_SOURCE_BYTES)?;
-    let folder = std::path::absolute(file)?.parent().map(PathBuf::from);
-    let source_of =
-        |text: &str| Source::new(&file.file_name().unwrap_or_default().to_string_lossy(), text, folder.as_deref());
-    let source = source_of(&text)?;
-    Setup::in_terminal().nvidia()?;
-    let gpu = Gpu::open()?;
-    let (kernel, warnings) = raw::compile(&gpu, &source, name, arguments.fast)?;
-    let parameters = raw::parameters(&kernel);
-    let signature = parameters.iter().map(|parameter| parameter.declaration.as_str()).collect::<Vec<_>>().join(", ");
-    let count = format!(
-        "{name}({signature}) takes {} arguments, but was given {} after --",
-        parameters.len(),
-        arguments.arguments.len()
-    );
-    ensure!(parameters.len() == arguments.arguments.len(), warpbook::Error::Arguments(count));
-    // A struct's layout is the compiler's business, so a small kernel writes it out.
-    let pack = |index: usize, fields: &str| {
-        let packer = format!(
-            "{text}\n__global__ void __warpbook_pack(void* out) {{ decltype(__warpbook::argument<{index}>(&{name})) value = {fields}; memcpy(out, &value, sizeof value); }}"
-        );
-        argument::packed(&source_of(&packer)?, parameters[index].bytes)
-    };
-    let prepare = |gpu: &Gpu| -> Result<Vec<Given>> {
-        let read = |(index, word): (usize, &String)| {
-            let given = Given::read(gpu, word.trim(), &parameters[index], index as u64, |fields| pack(index, fields));
-            given.with_context(|| format!("argument {} of {name}, `{}`", index + 1, parameters[index].declaration))
-        };
-        arguments.arguments.iter().enumerate().map(read).collect()
-    };
-    let given = prepare(&gpu)?;
-    // On a real GPU, printf goes straight to our stdout, which must hold only the JSON.
-    let stdout = (arguments.json && !gpu.is_simulator()).then(TakenStdout::take).transpose()?;
-    let launched = raw::launch_quietly(&kernel.with_shared(arguments.shared), *grid, *block, &argument::values(&given));
-    stdout.map(TakenStdout::restore).transpose()?;
-    let mut simulated = launched?;
-    if let Some(folder) = &arguments.save {
-        given.iter().enumerate().try_for_each(|(index, given)| {
-            if let Given::Buffer(buffer) = given {
-                npy::write(&folder.join(format!("arg{index}.npy")), buffer)
-            } else {
-                Ok(())
-            }
-        })?;
-    }
-    drop(given);
-    let mut analysis = None;
-    if !gpu.is_simulator() {
-        simulated.notes.push("a GPU reports few faults, and gives no counters. For both, use --device sim".into());
-    } else if !simulated.notes.is_empty() {
-        simulated.notes.push("nothing was counted: use a smaller launch for that".into());
-    } else if !arguments.fast && simulated.report.is_none() {
-        // From the same start, with the `__device__` variables fresh too.
-        let gpu = Gpu::simulator();
-        let kernel = raw::compile(&gpu, &source, name, true)?.0.with_shared(arguments.shared);
-        match raw::count(&kernel, *grid, *block, &argument::values(&prepare(&gpu)?)) {
-            Ok(counted) => analysis = Some(counted),
-            Err(why) => simulated.notes.push(format!("nothing was counted: {why}")),
-        }
-    }
-    simulated.notes.extend(source.host_code_note().into_iter().chain(Some(warnings).filter(|text| !text.is_empty())));
-    Ok(Launched { device: gpu.name(), simulated, analysis })
+    Ok(if launched.simulated.report.is_some() { WRONG } else { 0 })
 }
