@@ -24,11 +24,18 @@ fn install_nvrtc() {
     assert_eq!(ran.status, 0, "the kernel check that installs NVRTC failed:\n{}", ran.text);
 }
 
-pub fn test(name: String, body: impl FnOnce() + Send + 'static) -> Trial {
+/// A test that needs nothing installed.
+pub fn plain_test(name: String, body: impl FnOnce() + Send + 'static) -> Trial {
     Trial::test(name, || {
-        install_nvrtc();
         body();
         Ok(())
+    })
+}
+
+pub fn test(name: String, body: impl FnOnce() + Send + 'static) -> Trial {
+    plain_test(name, || {
+        install_nvrtc();
+        body();
     })
 }
 

@@ -6,14 +6,19 @@ mod gpu;
 mod harness;
 mod kernels;
 mod launch;
+mod layers;
 mod lessons;
 mod library;
 mod progress;
+mod released;
 mod setup;
 mod stock;
 
 fn main() -> std::process::ExitCode {
     evcxr::runtime_hook();
+    if std::env::args_os().skip(1).eq([released::AS_THE_PROGRAM]) {
+        return released::program::run();
+    }
     let arguments = libtest_mimic::Arguments::from_args();
     let all = [
         lessons::all,
@@ -26,6 +31,8 @@ fn main() -> std::process::ExitCode {
         library::all,
         kernels::all,
         gpu::all,
+        released::all,
+        layers::all,
     ];
     libtest_mimic::run(&arguments, all.iter().flat_map(|tests| tests()).collect()).exit_code()
 }

@@ -1,0 +1,2 @@
+__global__ void square(const float* x, float* y, int n) {
+}

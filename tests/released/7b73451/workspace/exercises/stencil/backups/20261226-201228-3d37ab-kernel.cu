@@ -1,0 +1,1 @@
+// Ada's first idea for the stencil.
