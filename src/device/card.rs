@@ -83,7 +83,9 @@ impl Show for Card {
             .recorded
             .as_ref()
             .map_or(self.name.clone(), |date| format!("{} (recorded {date}; not in this machine)", self.name));
-        Table::of_properties(&title, hardware.into_iter().chain(self.limits.rows()).chain(features)).outputs()
+        let mut table = Table::of_properties(&title, hardware.into_iter().chain(self.limits.rows()).chain(features));
+        table.shows_recording = self.recorded.is_some();
+        table.outputs()
     }
 }
 

@@ -72,6 +72,7 @@ impl Results {
             rates.into_iter().filter(|&(metric, _)| self.rows.iter().any(|row| row.value(metric).is_some())).collect();
         header.extend(rates.iter().map(|rate| rate.1));
         let mut timed = Table::new(&format!("{}. {}", self.title, self.origin()), &header);
+        timed.shows_recording = self.recorded.is_some();
         let header = ["", "size", "global loads", "sectors moved", "bank conflicts", "atomics", "FLOPs"];
         let mut counted =
             Table::new(&format!("{}. Counted by the simulator, which gives no times", self.title), &header);
@@ -152,6 +153,7 @@ impl Timings {
                 values,
             });
         }
+        let draw = |view: &View| Ok(Rich { shows_recording: view.results.recorded.is_some(), ..draw(view)? });
         let mut plots: Vec<_> = views.iter().filter(|view| !view.values.is_empty()).map(draw).collect::<Result<_>>()?;
         if plots.is_empty() && self.results.rows.iter().all(|row| row.time.is_some()) {
             return Err(Error::other(format!(
@@ -243,6 +245,7 @@ impl Timings {
             let mut wins: Vec<_> =
                 sizes.filter_map(|size| Some((size, time(challenger, size)? < time(holder, size)?))).collect();
             wins.sort_unstable();
+            table.shows_recording |= results.recorded.is_some() && !wins.is_empty();
             table.row(match wins.iter().rev().take_while(|(_, wins)| *wins).last() {
                 _ if wins.is_empty() && results.recorded.is_none() && recording.is_some() => continue,
                 _ if wins.is_empty() => [

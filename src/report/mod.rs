@@ -30,6 +30,9 @@ pub struct Rich {
     /// The value of a cell's last expression.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_result: bool,
+    /// It holds figures that were recorded earlier, on a real card.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shows_recording: bool,
 }
 
 impl Rich {

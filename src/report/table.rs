@@ -7,11 +7,13 @@ pub struct Table {
     title: String,
     header: Vec<String>,
     rows: Vec<Vec<String>>,
+    /// See [`Rich::shows_recording`].
+    pub(crate) shows_recording: bool,
 }
 
 impl Table {
     pub fn new(title: &str, header: &[&str]) -> Table {
-        Table { title: title.into(), header: header.iter().map(ToString::to_string).collect(), rows: Vec::new() }
+        Table { title: title.into(), header: header.iter().map(ToString::to_string).collect(), rows: Vec::new(), shows_recording: false }
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl ToString>) {
@@ -61,6 +63,6 @@ impl Show for Table {
             text += line.trim_end();
             html += &format!("</tr>{close}");
         }
-        vec![Rich::html(text, html + "</table>")]
+        vec![Rich { shows_recording: self.shows_recording, ..Rich::html(text, html + "</table>") }]
     }
 }
