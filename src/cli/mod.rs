@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! commands                                  the command line
-//! serve      jupyter                        front ends, which only translate
+//! serve      jupyter    headless            front ends, which only translate
 //! desk                                      one learner's work: get ready, run a cell, check and report
 //! class      cluster    session    checker  each a subject of its own
 //! setup      course                         WARPBOOK_HOME | lessons and exercises as data
@@ -15,6 +15,7 @@ mod cluster;
 mod commands;
 mod course;
 mod desk;
+mod headless;
 mod host;
 mod jupyter;
 mod serve;

@@ -13,7 +13,12 @@ pub struct Table {
 
 impl Table {
     pub fn new(title: &str, header: &[&str]) -> Table {
-        Table { title: title.into(), header: header.iter().map(ToString::to_string).collect(), rows: Vec::new(), shows_recording: false }
+        Table {
+            title: title.into(),
+            header: header.iter().map(ToString::to_string).collect(),
+            rows: Vec::new(),
+            shows_recording: false,
+        }
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl ToString>) {

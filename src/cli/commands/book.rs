@@ -1,6 +1,6 @@
-//! `warpbook book`, and the preprocessor for stock mdBook.
+//! `warpbook book`: the book as a read-only site that needs no server. Also the preprocessor for stock mdBook.
 
-use crate::cli::course::{Source, site};
+use crate::cli::course::{Course, Source, site};
 use crate::cli::desk;
 use crate::cli::host::files;
 use crate::cli::host::status::WRONG;
@@ -21,25 +21,32 @@ pub struct Arguments {
 
 pub fn command(arguments: Arguments) -> Result<u8> {
     let course = desk::open_course(&arguments.source)?;
-    // mdBook empties its destination, which here may hold other things.
+    // File by file, since the folder may hold other things.
     for (name, contents) in site::build(&course)? {
         files::write(&arguments.out.join(name), contents)?;
     }
     println!("The book is in {}", arguments.out.join("index.html").display());
-    let lessons = course.lessons()?;
-    let stale: Vec<_> = lessons
-        .iter()
-        .filter(|lesson| course.recordings.of(lesson).iter().any(|cell| cell.is_stale))
-        .map(|lesson| lesson.id.as_str())
-        .collect();
-    if !stale.is_empty() {
-        let level = if arguments.strict { "error" } else { "warning" };
-        eprintln!(
-            "{level}: recordings are stale or missing. On a GPU, run: warpbook run --source book --record {}",
-            stale.join(" ")
-        );
+
+    let stale = stale_lessons(&course)?;
+    if stale.is_empty() {
+        return Ok(0);
     }
-    Ok(if arguments.strict && !stale.is_empty() { WRONG } else { 0 })
+    let level = if arguments.strict { "error" } else { "warning" };
+    eprintln!(
+        "{level}: recordings are stale or missing. On a GPU, run: warpbook run --source book --record {}",
+        stale.join(" ")
+    );
+    Ok(if arguments.strict { WRONG } else { 0 })
+}
+
+fn stale_lessons(course: &Course) -> Result<Vec<String>> {
+    let mut ids = Vec::new();
+    for lesson in course.lessons()? {
+        if course.recordings.of(&lesson).iter().any(|cell| cell.is_stale) {
+            ids.push(lesson.id);
+        }
+    }
+    Ok(ids)
 }
 
 pub fn preprocess() -> Result<()> {

@@ -49,7 +49,8 @@ pub struct CheckArguments {
 }
 
 pub fn command(command: Command) -> Result<u8> {
-    let (catalogue, workspace) = (Catalogue::load()?, Workspace::open()?);
+    let catalogue = Catalogue::load()?;
+    let workspace = Workspace::open()?;
     match command {
         Command::Check(arguments) => {
             return check(&catalogue, &workspace, &arguments).inspect_err(|why| {
@@ -87,7 +88,7 @@ pub fn command(command: Command) -> Result<u8> {
 fn list(catalogue: &Catalogue, workspace: &Workspace, json: bool) -> Result<()> {
     catalogue.0.iter().try_for_each(|exercise| workspace.answer_file(exercise).map(drop))?;
     if json {
-        println!("{:#}", workspace.summary(&catalogue.0)?);
+        println!("{}", serde_json::to_string_pretty(&workspace.summary(&catalogue.0)?)?);
         return Ok(());
     }
     let progress = workspace.progress()?;

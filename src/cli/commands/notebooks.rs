@@ -1,4 +1,4 @@
-//! `warpbook notebooks`.
+//! `warpbook notebooks`: every page of the book as a notebook, with its recorded outputs.
 
 use crate::cli::course::{Source, notebook};
 use crate::cli::desk;
@@ -19,12 +19,9 @@ pub struct Arguments {
 }
 
 pub fn command(arguments: Arguments) -> Result<()> {
-    notebook::write_all(
-        &desk::open_course(&arguments.source)?,
-        &arguments.out,
-        arguments.images.as_deref(),
-        |path, text| files::write(path, text),
-    )?;
+    let course = desk::open_course(&arguments.source)?;
+    let images = arguments.images.as_deref();
+    notebook::write_all(&course, &arguments.out, images, |path, text| files::write(path, text))?;
     println!("The notebooks are in {}", arguments.out.display());
     Ok(())
 }

@@ -1,9 +1,15 @@
-//! An exercise is a folder of data. docs/exercises.md describes it.
+//! The exercises. Each is a folder of data, which docs/exercises.md describes.
+//!
+//! A file named order.txt lists the folders. The built-in exercises and an instructor's own are
+//! read by the same code, through a [`Reader`].
 
 use crate::cli::host::{embedded, files};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
+
+/// Gives a file's text, from the binary or from the disk.
+type Reader = fn(&Path) -> Result<String>;
 use warpbook::internal::judge::Spec;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -34,30 +40,35 @@ pub struct Exercise {
 }
 
 impl Exercise {
-    fn load(id: &str, folder: &Path, read: &dyn Fn(&Path) -> Result<String>) -> Result<Exercise> {
+    fn load(id: &str, parent: &Path, read: Reader) -> Result<Exercise> {
         ensure!(
             id.chars().all(|next| next.is_ascii_alphanumeric() || "-_".contains(next)),
             "the exercise name `{id}` may hold only letters, digits, - and _"
         );
-        let folder = folder.join(id);
+        let folder = parent.join(id);
+        let manifest = folder.join("exercise.toml");
+        let about: About = files::parse_toml(&read(&manifest)?, manifest.display())?;
+        if let Some(kernel) = &about.kernel {
+            kernel.validate().with_context(|| format!("cannot use {}", manifest.display()))?;
+        }
+        let extension = if about.kernel.is_some() { "cu" } else { "rs" };
+        let judge = if about.kernel.is_some() { "reference.c" } else { "check.rs" };
         let file = |name: &str| read(&folder.join(name));
-        let about: About = files::parse_toml(&file("exercise.toml")?, folder.join("exercise.toml").display())?;
-        about
-            .kernel
-            .iter()
-            .try_for_each(Spec::validate)
-            .with_context(|| format!("cannot use {}", folder.join("exercise.toml").display()))?;
-        let (extension, judge) = if about.kernel.is_some() { ("cu", "reference.c") } else { ("rs", "check.rs") };
-        let (starter, solution) = (file(&format!("starter.{extension}"))?, file(&format!("solution.{extension}"))?);
         Ok(Exercise {
             id: id.to_lowercase(),
             about,
+            starter: file(&format!("starter.{extension}"))?,
+            solution: file(&format!("solution.{extension}"))?,
             task: file("task.md")?,
-            starter,
-            solution,
             explanation: file("explanation.md")?,
             judge: file(judge)?,
         })
+    }
+
+    /// Whether a cell's source holds no work of the learner's: it is empty, or still the starter.
+    pub fn is_untouched(&self, source: &str) -> bool {
+        let source = source.trim();
+        source.is_empty() || source == self.starter.trim()
     }
 
     pub fn is_kernel(&self) -> bool {
@@ -81,53 +92,57 @@ impl Catalogue {
     /// The exercises that come with warpbook, whatever `WARPBOOK_EXERCISES` says.
     pub fn built_in() -> Result<Catalogue> {
         let mut catalogue = Catalogue(Vec::new());
-        catalogue.add(Path::new(""), &|path| {
-            embedded::text(&embedded::EXERCISES, path)
-                .map(files::clean)
-                .with_context(|| format!("{} is missing", path.display()))
-        })?;
+        catalogue.add_folder(Path::new(""), read_built_in)?;
         Ok(catalogue)
     }
 
-    /// The built-in exercises, then those in `WARPBOOK_EXERCISES`. One with the same name takes the other's place.
+    /// The built-in exercises, then those in `WARPBOOK_EXERCISES`.
     pub fn load() -> Result<Catalogue> {
         let mut catalogue = Catalogue::built_in()?;
         if let Some(folder) = files::folder_in("WARPBOOK_EXERCISES") {
-            catalogue.add(&folder, &|path| files::read_text(path, files::MAX_SOURCE_BYTES))?;
+            catalogue.add_folder(&folder, |path| files::read_text(path, files::MAX_SOURCE_BYTES))?;
         }
         Ok(catalogue)
     }
 
-    fn add(&mut self, folder: &Path, read: &dyn Fn(&Path) -> Result<String>) -> Result<()> {
-        for id in read(&folder.join("order.txt"))?
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty() && !line.starts_with('#'))
-        {
-            let exercise = Exercise::load(id, folder, read)?;
-            match self.0.iter_mut().find(|known| known.id == exercise.id) {
-                Some(known) => *known = exercise,
-                None => {
-                    let last_of_lesson = self.0.iter().rposition(|known| known.about.lesson == exercise.about.lesson);
-                    self.0.insert(last_of_lesson.map_or(self.0.len(), |last| last + 1), exercise)
-                }
+    fn add_folder(&mut self, folder: &Path, read: Reader) -> Result<()> {
+        let order = read(&folder.join("order.txt"))?;
+        for line in order.lines().map(str::trim) {
+            if !line.is_empty() && !line.starts_with('#') {
+                self.add(Exercise::load(line, folder, read)?);
             }
         }
         Ok(())
     }
 
+    /// It takes the place of one with the same name, or else follows the others of its lesson.
+    fn add(&mut self, exercise: Exercise) {
+        if let Some(namesake) = self.0.iter_mut().find(|known| known.id == exercise.id) {
+            *namesake = exercise;
+            return;
+        }
+        match self.0.iter().rposition(|known| known.about.lesson == exercise.about.lesson) {
+            Some(last_of_lesson) => self.0.insert(last_of_lesson + 1, exercise),
+            None => self.0.push(exercise),
+        }
+    }
+
+    /// Capitals, and `_` for `-`, make no difference.
     pub fn get(&self, name: &str) -> Result<&Exercise> {
         let plain = |name: &str| name.trim().to_lowercase().replace('_', "-");
         let found = self.0.iter().find(|exercise| plain(&exercise.id) == plain(name));
         found.with_context(|| {
-            format!(
-                "there is no exercise `{name}`. There are: {}",
-                self.0.iter().map(|exercise| exercise.id.as_str()).collect::<Vec<_>>().join(", ")
-            )
+            let known: Vec<_> = self.0.iter().map(|exercise| exercise.id.as_str()).collect();
+            format!("there is no exercise `{name}`. There are: {}", known.join(", "))
         })
     }
 
     pub fn take(self, name: &str) -> Result<Exercise> {
         self.get(name).cloned()
     }
+}
+
+fn read_built_in(path: &Path) -> Result<String> {
+    let text = embedded::text(&embedded::EXERCISES, path).with_context(|| format!("{} is missing", path.display()))?;
+    Ok(files::clean(text))
 }

@@ -1,9 +1,10 @@
-//! A lesson is one Markdown file. The page, the notebook and the headless run all come from it.
+//! A lesson is a list of parts: prose, and cells that run. It is the same whichever file it came from.
 
+use super::catalogue::Catalogue;
 use crate::cli::host::files;
 use anyhow::{Result, bail};
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
-use std::path::{Path, PathBuf};
+use pulldown_cmark::{Event, Parser, Tag};
+use std::path::{Component, Path, PathBuf};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
@@ -30,13 +31,15 @@ impl Cell {
         let Some(magic) = code.trim_start().strip_prefix("%%") else {
             return Ok(Cell { kind: Kind::Rust, source: code });
         };
-        let (first, source) = magic.split_once('\n').unwrap_or((magic, ""));
-        let kind = match first.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+        let (first_line, source) = magic.split_once('\n').unwrap_or((magic, ""));
+        let lowercase = first_line.to_lowercase();
+        let words: Vec<_> = lowercase.split_whitespace().collect();
+        let kind = match words[..] {
             ["cuda"] => Kind::Cuda,
             ["exercise", id] => Kind::Exercise { id: id.into(), submit: false },
             ["exercise", id, "--submit"] => Kind::Exercise { id: id.into(), submit: true },
             _ => bail!(
-                "`%%{first}` is not known. A cell can start with a line `%%cuda`, `%%exercise NAME` or `%%exercise NAME --submit`"
+                "`%%{first_line}` is not known. A cell can start with a line `%%cuda`, `%%exercise NAME` or `%%exercise NAME --submit`"
             ),
         };
         Ok(Cell { kind, source: source.into() })
@@ -44,6 +47,15 @@ impl Cell {
 
     pub fn is_exercise(&self) -> bool {
         matches!(self.kind, Kind::Exercise { .. })
+    }
+
+    /// Whether it holds Rust. That needs the cells' library, which takes minutes to build the first time.
+    pub fn needs_library(&self, catalogue: &Catalogue) -> Result<bool> {
+        Ok(match &self.kind {
+            Kind::Rust => !self.source.trim().is_empty(),
+            Kind::Cuda => false,
+            Kind::Exercise { id, .. } => !catalogue.get(id)?.is_kernel(),
+        })
     }
 }
 
@@ -59,23 +71,38 @@ pub struct Lesson {
     pub folder: PathBuf,
 }
 
-const MINUTES: (&str, &str) = ("<!-- minutes:", "-->");
-
 impl Lesson {
+    /// The lesson is named after its file.
+    pub(super) fn new(path: &Path, parts: Vec<Part>) -> Lesson {
+        let id = path.file_stem().unwrap_or_default().to_string_lossy().into();
+        Lesson { id, parts, folder: path.parent().unwrap_or(path).into() }
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = &Cell> {
-        self.parts.iter().filter_map(|part| if let Part::Cell(cell) = part { Some(cell) } else { None })
+        self.parts.iter().filter_map(|part| match part {
+            Part::Cell(cell) => Some(cell),
+            Part::Text(_) => None,
+        })
+    }
+
+    pub fn has_cells(&self) -> bool {
+        self.cells().next().is_some()
     }
 
     fn texts(&self) -> impl Iterator<Item = &str> {
-        self.parts.iter().filter_map(|part| if let Part::Text(text) = part { Some(text.as_str()) } else { None })
+        self.parts.iter().filter_map(|part| match part {
+            Part::Text(text) => Some(text.as_str()),
+            Part::Cell(_) => None,
+        })
     }
 
     pub fn title(&self) -> &str {
-        self.texts().flat_map(str::lines).find_map(|line| line.strip_prefix("# ")).unwrap_or(&self.id)
+        let mut lines = self.texts().flat_map(str::lines);
+        lines.find_map(|line| line.strip_prefix("# ")).unwrap_or(&self.id)
     }
 
     pub fn minutes(&self) -> Option<u32> {
-        self.texts().find_map(|text| text.split_once(MINUTES.0)?.1.split_once(MINUTES.1)?.0.trim().parse().ok())
+        self.texts().filter_map(MinutesComment::find).find_map(|comment| comment.minutes.parse().ok())
     }
 
     /// Copies the images that sit beside it, so that their links work from `folder` too.
@@ -83,8 +110,8 @@ impl Lesson {
         for event in self.texts().flat_map(Parser::new) {
             let Event::Start(Tag::Image { dest_url, .. }) = event else { continue };
             let path = Path::new(&*dest_url);
-            let is_beside = path.components().all(|part| matches!(part, std::path::Component::Normal(_)));
-            if let (true, Ok(image)) = (is_beside, std::fs::read(self.folder.join(path))) {
+            let stays_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
+            if stays_inside && let Ok(image) = std::fs::read(self.folder.join(path)) {
                 files::write_new(&folder.join(path), image)?;
             }
         }
@@ -92,55 +119,25 @@ impl Lesson {
     }
 }
 
+/// `<!-- minutes: 20 -->`, and the text around it.
+struct MinutesComment<'a> {
+    before: &'a str,
+    minutes: &'a str,
+    after: &'a str,
+}
+
+impl MinutesComment<'_> {
+    fn find(text: &str) -> Option<MinutesComment<'_>> {
+        let (before, rest) = text.split_once("<!-- minutes:")?;
+        let (minutes, after) = rest.split_once("-->")?;
+        Some(MinutesComment { before, minutes: minutes.trim(), after })
+    }
+}
+
 /// Puts `render`'s words in place of the comment that gives a lesson's minutes.
 pub fn with_minutes(text: &str, render: impl Fn(&str) -> String) -> String {
-    let found = text.split_once(MINUTES.0).and_then(|(before, rest)| Some((before, rest.split_once(MINUTES.1)?)));
-    found.map_or(text.into(), |(before, (minutes, after))| format!("{before}{}{after}", render(minutes.trim())))
-}
-
-/// Only fences at the top level are cells, and `rust,ignore` is not one.
-pub fn parse(text: &str) -> Vec<Part> {
-    let (mut parts, mut done, mut depth) = (Vec::new(), 0, 0);
-    let mut events = Parser::new(text).into_offset_iter();
-    while let Some((event, range)) = events.next() {
-        match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) if depth == 0 => {
-                let body =
-                    events.by_ref().map(|(event, _)| event).take_while(|event| *event != Event::End(TagEnd::CodeBlock));
-                let body: String = body
-                    .filter_map(|event| if let Event::Text(text) = event { Some(text.to_string()) } else { None })
-                    .collect();
-                let cell = match info.trim().to_lowercase().as_str() {
-                    "rust" => Cell { kind: Kind::Rust, source: body.trim_end().into() },
-                    "cuda" => Cell { kind: Kind::Cuda, source: body.trim_end().into() },
-                    "exercise" => Cell {
-                        kind: Kind::Exercise { id: body.trim().to_lowercase(), submit: false },
-                        source: String::new(),
-                    },
-                    _ => continue,
-                };
-                parts.extend([Part::Text(text[done..range.start].into()), Part::Cell(cell)]);
-                done = range.end;
-            }
-            Event::Start(_) => depth += 1,
-            Event::End(_) => depth -= 1,
-            _ => {}
-        }
-    }
-    parts.push(Part::Text(text[done..].into()));
-    parts
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_top_level_fences_are_cells() {
-        let text = "# T\n<!-- minutes: 5 -->\n\n``` Rust \n1\n```\n\n> ```rust\n> 2\n> ```\n\n````text\n```cuda\n3\n```\n````\n\n```rust,ignore\n4\n```\n\n~~~cuda\n5\n~~~\n";
-        let lesson = Lesson { id: "x".into(), parts: parse(text), folder: PathBuf::new() };
-        let cells: Vec<_> = lesson.cells().map(|cell| (&cell.kind, cell.source.as_str())).collect();
-        assert_eq!(cells, [(&Kind::Rust, "1"), (&Kind::Cuda, "5")]);
-        assert_eq!((lesson.title(), lesson.minutes()), ("T", Some(5)));
+    match MinutesComment::find(text) {
+        Some(comment) => format!("{}{}{}", comment.before, render(comment.minutes), comment.after),
+        None => text.into(),
     }
 }

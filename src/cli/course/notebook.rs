@@ -1,16 +1,72 @@
-//! Lessons as Jupyter notebooks, and notebooks as lessons.
+//! Writes a lesson as a Jupyter notebook, with the outputs of a recording or of a run.
+//!
+//! The same lesson always gives the same bytes, since the notebooks are kept in the repository.
+//! The order of the fields below is the order of the keys in the file.
 
-use super::lesson::with_minutes;
-use super::nbformat;
+use super::book::Course;
+use super::catalogue::{Catalogue, Exercise};
+use super::lesson::{Cell, Kind, Lesson, Part, with_minutes};
+use super::nbformat::{Content, Empty, LANGUAGE, Language};
+use super::output::Output;
 use super::recording::Shown;
-use super::{Catalogue, Cell, Course, Kind, Lesson, Output, Part};
-use crate::cli::host::files;
 use anyhow::{Context, Result};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::Serialize;
 use std::path::Path;
 use warpbook::internal::Rich;
 
+#[derive(Serialize)]
+struct Notebook {
+    cells: Vec<Entry>,
+    metadata: Metadata,
+    nbformat: u32,
+    nbformat_minor: u32,
+}
+
+#[derive(Serialize)]
+struct Metadata {
+    kernelspec: Kernel,
+    language_info: Language,
+}
+
+#[derive(Serialize)]
+struct Kernel {
+    name: &'static str,
+    display_name: &'static str,
+    language: &'static str,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "cell_type", rename_all = "lowercase")]
+enum Entry {
+    Markdown {
+        metadata: Empty,
+        source: Vec<String>,
+        id: String,
+    },
+    Code {
+        execution_count: Option<u32>,
+        metadata: CodeMetadata,
+        outputs: Vec<StoredOutput>,
+        source: Vec<String>,
+        id: String,
+    },
+}
+
+#[derive(Serialize)]
+struct CodeMetadata {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tags: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+struct StoredOutput {
+    #[serde(flatten)]
+    content: Content,
+    output_type: &'static str,
+}
+
+/// Gives `write` a notebook for every page. Their images are copied beside them, unless `images`
+/// names a folder to link to.
 pub fn write_all(
     course: &Course,
     folder: &Path,
@@ -19,109 +75,116 @@ pub fn write_all(
 ) -> Result<()> {
     let catalogue = Catalogue::load()?;
     for lesson in course.pages()? {
-        let text = render(&lesson, &course.recordings.of(&lesson), &catalogue)?;
-        let text = match images {
-            Some(images) => text.replace("](img/", &format!("]({images}/")),
-            None => lesson.copy_images(folder).map(|()| text)?,
-        };
+        let mut text = render(&lesson, &course.recordings.of(&lesson), &catalogue)?;
+        match images {
+            Some(images) => text = text.replace("](img/", &format!("]({images}/")),
+            None => lesson.copy_images(folder)?,
+        }
         write(&folder.join(format!("{}.ipynb", lesson.id)), &text)?;
     }
     Ok(())
 }
 
-/// Lines, as Jupyter stores them, which keeps diffs small.
-fn lines(text: &str) -> Value {
-    text.trim().split_inclusive('\n').collect()
-}
-
-fn prose(text: &str) -> Value {
-    let text = with_minutes(text, |minutes| format!("*About {minutes} minutes*"));
-    let mut pieces = text.split("](");
-    let relink = |piece: &str| {
-        let (target, rest) = piece.split_at(piece.find([')', '#']).unwrap_or(0));
-        target
-            .strip_suffix(".md")
-            .filter(|page| !page.contains('/'))
-            .map_or(format!("]({piece}"), |page| format!("]({page}.ipynb{rest}"))
-    };
-    let text: String = pieces.next().map(String::from).into_iter().chain(pieces.map(relink)).collect();
-    json!({"cell_type": "markdown", "metadata": {}, "source": lines(&text)})
-}
-
-fn code(source: &str, metadata: Value, shown: &Shown) -> Value {
-    let label =
-        (!shown.label.is_empty() && !shown.outputs.is_empty()).then(|| Output::Display(Rich::note(&shown.label)));
-    let outputs = label.iter().chain(&shown.outputs).map(|output| {
-        let (kind, mut content) = nbformat::content(output, None);
-        content["output_type"] = kind.into();
-        content
-    });
-    json!({"cell_type": "code", "execution_count": null, "metadata": metadata, "outputs": outputs.collect::<Value>(), "source": lines(source)})
-}
-
 /// `shown` has an entry for every cell.
 pub fn render(lesson: &Lesson, shown: &[Shown], catalogue: &Catalogue) -> Result<String> {
-    let (mut cells, mut shown) = (Vec::new(), shown.iter());
+    let mut notebook = Notebook::new();
+    let mut shown = shown.iter();
     for part in &lesson.parts {
-        let (cell, shown) = match part {
-            Part::Text(text) => {
-                cells.extend((!text.trim().is_empty()).then(|| prose(text)));
-                continue;
-            }
-            Part::Cell(cell) => (cell, shown.next().context("a cell has no outputs")?),
-        };
-        match &cell.kind {
-            Kind::Rust => cells.push(code(&cell.source, json!({}), shown)),
-            Kind::Cuda => cells.push(code(&format!("%%cuda\n{}", cell.source), json!({}), shown)),
-            Kind::Exercise { id, .. } => {
-                let (exercise, is_starter) = (catalogue.get(id)?, cell.source.is_empty());
-                let help = format!(
-                    "Run the cell to check your answer. For help, run `warpbook hint {id}` or `warpbook solution {id}` in a terminal."
-                );
-                cells.extend(
-                    is_starter.then(|| {
-                        prose(&format!("### Exercise: {}\n\n{}\n{help}", exercise.about.title, exercise.task))
-                    }),
-                );
-                let source = if is_starter { &exercise.starter } else { &cell.source };
-                cells.push(code(&format!("%%exercise {id}\n{source}"), json!({"tags": ["raises-exception"]}), shown));
-            }
+        match part {
+            Part::Text(text) if text.trim().is_empty() => {}
+            Part::Text(text) => notebook.add_prose(text),
+            Part::Cell(cell) => notebook.add_cell(cell, shown.next().context("a cell has no outputs")?, catalogue)?,
         }
     }
-    cells.iter_mut().enumerate().for_each(|(index, cell)| cell["id"] = format!("cell-{index}").into());
-    let metadata = json!({"kernelspec": {"name": "warpbook", "display_name": "warpbook", "language": "rust"}, "language_info": nbformat::language()});
-    Ok(serde_json::to_string_pretty(
-        &json!({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}),
-    )? + "\n")
+    Ok(serde_json::to_string_pretty(&notebook)? + "\n")
 }
 
-pub fn parse(text: &str) -> Result<Vec<Part>> {
-    #[derive(Deserialize)]
-    struct Notebook {
-        cells: Vec<Entry>,
+impl Notebook {
+    fn new() -> Notebook {
+        let kernelspec = Kernel { name: "warpbook", display_name: "warpbook", language: "rust" };
+        let metadata = Metadata { kernelspec, language_info: LANGUAGE };
+        Notebook { cells: Vec::new(), metadata, nbformat: 4, nbformat_minor: 5 }
     }
-    #[derive(Deserialize)]
-    struct Entry {
-        cell_type: String,
-        source: Text,
+
+    fn next_id(&self) -> String {
+        format!("cell-{}", self.cells.len())
     }
-    #[derive(Deserialize)]
-    #[serde(untagged)]
-    enum Text {
-        Whole(String),
-        Lines(Vec<String>),
+
+    fn add_prose(&mut self, text: &str) {
+        let text = with_minutes(text, |minutes| format!("*About {minutes} minutes*"));
+        let source = lines(&link_to_notebooks(&text));
+        self.cells.push(Entry::Markdown { metadata: Empty {}, source, id: self.next_id() });
     }
-    let notebook: Notebook = serde_json::from_str(text).context("it is not a notebook in format 4")?;
-    let part = |entry: Entry| {
-        let source = match entry.source {
-            Text::Whole(text) => text,
-            Text::Lines(lines) => lines.concat(),
+
+    fn add_cell(&mut self, cell: &Cell, shown: &Shown, catalogue: &Catalogue) -> Result<()> {
+        let mut tags = Vec::new();
+        let source = match &cell.kind {
+            Kind::Rust => cell.source.clone(),
+            Kind::Cuda => format!("%%cuda\n{}", cell.source),
+            Kind::Exercise { id, .. } => {
+                let exercise = catalogue.get(id)?;
+                // A starter fails its check. This lets "Run all" carry on.
+                tags.push("raises-exception");
+                if cell.source.is_empty() {
+                    self.add_prose(&task(exercise, id));
+                    format!("%%exercise {id}\n{}", exercise.starter)
+                } else {
+                    // It came from a notebook, which has the task already.
+                    format!("%%exercise {id}\n{}", cell.source)
+                }
+            }
         };
-        match entry.cell_type.as_str() {
-            "code" => Ok(Part::Cell(Cell::from_jupyter(&source)?)),
-            "markdown" | "raw" => Ok(Part::Text(files::clean(&source) + "\n\n")),
-            other => anyhow::bail!("`{other}` is not a cell type: a notebook has code, markdown and raw"),
-        }
+        self.cells.push(Entry::Code {
+            execution_count: None,
+            metadata: CodeMetadata { tags },
+            outputs: stored_outputs(shown),
+            source: lines(&source),
+            id: self.next_id(),
+        });
+        Ok(())
+    }
+}
+
+fn task(exercise: &Exercise, id: &str) -> String {
+    format!(
+        "### Exercise: {}\n\n{}\nRun the cell to check your answer. \
+         For help, run `warpbook hint {id}` or `warpbook solution {id}` in a terminal.",
+        exercise.about.title, exercise.task
+    )
+}
+
+/// Recorded outputs start with a note that says where they came from.
+fn stored_outputs(shown: &Shown) -> Vec<StoredOutput> {
+    let store = |output: &Output| {
+        let content = Content::new(output, None);
+        StoredOutput { output_type: content.type_name(), content }
     };
-    notebook.cells.into_iter().map(part).collect()
+    let mut stored = Vec::new();
+    if let Some(label) = &shown.label
+        && !shown.outputs.is_empty()
+    {
+        stored.push(store(&Output::Display(Rich::note(label))));
+    }
+    stored.extend(shown.outputs.iter().map(store));
+    stored
+}
+
+/// Lines, as Jupyter stores them, which keeps diffs small.
+fn lines(text: &str) -> Vec<String> {
+    text.trim().split_inclusive('\n').map(String::from).collect()
+}
+
+/// Turns each link to another lesson, `](NAME.md)`, into a link to its notebook.
+fn link_to_notebooks(text: &str) -> String {
+    let mut pieces = text.split("](");
+    let mut linked = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let target_end = piece.find([')', '#']).unwrap_or(0);
+        let (target, rest) = piece.split_at(target_end);
+        match target.strip_suffix(".md") {
+            Some(page) if !page.contains('/') => linked += &format!("]({page}.ipynb{rest}"),
+            _ => linked += &format!("]({piece}"),
+        }
+    }
+    linked
 }

@@ -1,4 +1,6 @@
-//! What a cell gives, as plain data. Recordings store it.
+//! What a cell gives, as plain data.
+//!
+//! A session makes it, a recording stores it, and each front end shows it in its own way.
 
 use serde::{Deserialize, Serialize};
 use warpbook::internal::{Rich, escape};
@@ -35,12 +37,19 @@ impl Output {
         }
     }
 
+    /// The table, plot or value that it displays.
+    pub fn display(&self) -> Option<&Rich> {
+        match self {
+            Output::Display(rich) => Some(rich),
+            _ => None,
+        }
+    }
+
     /// Joins text that arrived in pieces.
     pub fn append_to(self, outputs: &mut Vec<Output>) {
         match (outputs.last_mut(), self) {
-            (Some(Output::Stdout(text)), Output::Stdout(more)) | (Some(Output::Stderr(text)), Output::Stderr(more)) => {
-                *text += &more
-            }
+            (Some(Output::Stdout(text)), Output::Stdout(more)) => *text += &more,
+            (Some(Output::Stderr(text)), Output::Stderr(more)) => *text += &more,
             (_, output) => outputs.push(output),
         }
     }

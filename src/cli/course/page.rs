@@ -1,8 +1,12 @@
-//! A lesson as Markdown with HTML in place of its cells, which the book's script brings to life.
+//! A lesson as Markdown, with HTML in place of its cells.
+//!
+//! That HTML is complete for a reader: code, recorded outputs, hints and solutions. The scripts in
+//! book/theme/js find it by its classes and `data-` attributes, and make it live.
 
-use super::lesson::with_minutes;
+use super::catalogue::{Catalogue, Exercise};
+use super::lesson::{Cell, Kind, Lesson, Part, with_minutes};
+use super::output::Output;
 use super::recording::Shown;
-use super::{Catalogue, Cell, Exercise, Kind, Lesson, Output, Part};
 use crate::cli::host::{embedded, files};
 use anyhow::Result;
 use pulldown_cmark::{Options, Parser};
@@ -25,84 +29,129 @@ pub fn solution_html(exercise: &Exercise) -> String {
 
 /// `shown` has an entry for every cell.
 pub fn render(lesson: &Lesson, shown: &[Shown], catalogue: &Catalogue) -> Result<String> {
-    let bar = if shown.is_empty() {
-        String::new()
-    } else {
-        format!("<div class=\"wb-lesson\" data-lesson=\"{}\"></div>\n\n", escape(&lesson.id))
-    };
-    let (mut page, mut index) = (String::new(), 0);
+    let minutes_html = |minutes: &str| format!("<p class=\"wb-minutes\">About {} minutes</p>", escape(minutes));
+    let mut page = String::new();
+    let mut index = 0;
     for part in &lesson.parts {
         match part {
-            Part::Text(text) => {
-                page += &with_minutes(text, |minutes| {
-                    format!("<p class=\"wb-minutes\">About {} minutes</p>", escape(minutes))
-                })
-            }
+            Part::Text(text) => page += &with_minutes(text, minutes_html),
             Part::Cell(cell) => {
+                let html = cell_html(cell, index, &shown[index], catalogue)?;
                 // A blank line would end the HTML block.
-                page += &format!("\n{}\n\n", cell_html(cell, index, &shown[index], catalogue)?.replace('\n', "&#10;"));
+                page += &format!("\n{}\n\n", html.replace('\n', "&#10;"));
                 index += 1;
             }
         }
     }
-    let after_title = page.strip_prefix("# ").and_then(|_| page.find('\n')).map_or(0, |end| end + 1);
-    page.insert_str(after_title, &format!("\n{bar}"));
+    page.insert_str(end_of_title(&page), &format!("\n{}", bar_html(lesson)));
     Ok(page)
 }
 
+fn end_of_title(page: &str) -> usize {
+    match page.find('\n') {
+        Some(line_end) if page.starts_with("# ") => line_end + 1,
+        _ => 0,
+    }
+}
+
+/// The scripts put the session's status and buttons here.
+fn bar_html(lesson: &Lesson) -> String {
+    if !lesson.has_cells() {
+        return String::new();
+    }
+    format!("<div class=\"wb-lesson\" data-lesson=\"{}\"></div>\n\n", escape(&lesson.id))
+}
+
 fn cell_html(cell: &Cell, index: usize, shown: &Shown, catalogue: &Catalogue) -> Result<String> {
-    let label = if shown.label.is_empty() {
-        String::new()
-    } else {
-        format!("<p class=\"wb-origin\">{}</p>", escape(&shown.label))
-    };
-    let outputs = match shown.outputs.iter().map(Output::to_html).collect::<String>() {
-        outputs if outputs.is_empty() => outputs,
-        outputs => format!(
-            "<div class=\"wb-recorded{}\">{label}{outputs}</div>",
-            if shown.is_stale { " wb-stale" } else { "" }
-        ),
-    };
-    let element = |kind: &str, language: &str, source: &str, extra: &str| {
-        let key = files::fingerprint([source]);
+    let rust = CellElement { index, kind: "rust", language: "rust", source: &cell.source, exercise: None, shown };
+    match &cell.kind {
+        Kind::Rust => Ok(rust.to_html()),
+        Kind::Cuda => Ok(CellElement { kind: "cuda", language: "cpp", ..rust }.to_html()),
+        Kind::Exercise { id, .. } => {
+            let exercise = catalogue.get(id)?;
+            let element = CellElement {
+                index,
+                kind: "exercise",
+                language: exercise.language(),
+                source: if cell.source.is_empty() { &exercise.starter } else { &cell.source },
+                exercise: Some(&exercise.id),
+                shown,
+            };
+            Ok(exercise_html(exercise, &element))
+        }
+    }
+}
+
+/// A cell's code, with its outputs below.
+struct CellElement<'a> {
+    index: usize,
+    kind: &'static str,
+    language: &'static str,
+    source: &'a str,
+    exercise: Option<&'a str>,
+    shown: &'a Shown,
+}
+
+impl CellElement<'_> {
+    fn to_html(&self) -> String {
+        let CellElement { index, kind, language, .. } = self;
+        // The browser keeps a learner's edit under this key.
+        let key = files::fingerprint([self.source]);
+        let exercise = self.exercise.map(|id| format!(" data-exercise=\"{}\"", escape(id))).unwrap_or_default();
         format!(
-            "<div class=\"wb-cell\" data-cell=\"{index}\" data-kind=\"{kind}\" data-language=\"{language}\" data-key=\"{key}\"{extra}>\
-             <pre><code class=\"nohighlight\">{}</code></pre>{outputs}</div>",
-            escape(source.trim_end())
+            "<div class=\"wb-cell\" data-cell=\"{index}\" data-kind=\"{kind}\" data-language=\"{language}\" \
+             data-key=\"{key}\"{exercise}><pre><code class=\"nohighlight\">{code}</code></pre>{outputs}</div>",
+            code = escape(self.source.trim_end()),
+            outputs = outputs_html(self.shown),
         )
-    };
-    let exercise = match &cell.kind {
-        Kind::Rust => return Ok(element("rust", "rust", &cell.source, "")),
-        Kind::Cuda => return Ok(element("cuda", "cpp", &cell.source, "")),
-        Kind::Exercise { id, .. } => catalogue.get(id)?,
-    };
-    let (id, about) = (escape(&exercise.id), &exercise.about);
-    let hints = (1..).zip(&about.hints).map(|(number, hint)| {
-        format!("<details class=\"wb-hint\"><summary>Hint {number}</summary>{}</details>", markdown(hint))
-    });
-    let source = if cell.source.is_empty() { &exercise.starter } else { &cell.source };
-    Ok(format!(
-        "<section class=\"wb-exercise\"><h3 id=\"exercise-{id}\">Exercise: {}</h3><p class=\"wb-minutes\"><code>{id}</code>, about {} minutes</p>{}{}{}\
-         <details class=\"wb-solution\"><summary>Solution</summary>{}</details></section>",
-        escape(&about.title),
-        about.minutes,
-        markdown(&exercise.task),
-        element("exercise", exercise.language(), source, &format!(" data-exercise=\"{id}\"")),
-        hints.collect::<String>(),
-        solution_html(exercise)
-    ))
+    }
+}
+
+fn outputs_html(shown: &Shown) -> String {
+    if shown.outputs.is_empty() {
+        return String::new();
+    }
+    let classes = if shown.is_stale { "wb-recorded wb-stale" } else { "wb-recorded" };
+    let origin = shown.label.as_deref().map(origin_html).unwrap_or_default();
+    let outputs: String = shown.outputs.iter().map(Output::to_html).collect();
+    format!("<div class=\"{classes}\">{origin}{outputs}</div>")
+}
+
+fn origin_html(origin: &str) -> String {
+    format!("<p class=\"wb-origin\">{}</p>", escape(origin))
+}
+
+fn exercise_html(exercise: &Exercise, element: &CellElement) -> String {
+    let mut hints = String::new();
+    for (number, hint) in (1..).zip(&exercise.about.hints) {
+        hints += &format!("<details class=\"wb-hint\"><summary>Hint {number}</summary>{}</details>", markdown(hint));
+    }
+    format!(
+        "<section class=\"wb-exercise\"><h3 id=\"exercise-{id}\">Exercise: {title}</h3>\
+         <p class=\"wb-minutes\"><code>{id}</code>, about {minutes} minutes</p>{task}{cell}{hints}\
+         <details class=\"wb-solution\"><summary>Solution</summary>{solution}</details></section>",
+        id = escape(&exercise.id),
+        title = escape(&exercise.about.title),
+        minutes = exercise.about.minutes,
+        task = markdown(&exercise.task),
+        cell = element.to_html(),
+        solution = solution_html(exercise),
+    )
 }
 
 /// A page that stands alone, for `warpbook run`.
 pub fn report(lesson: &Lesson, shown: &[Shown], catalogue: &Catalogue, origin: &str) -> Result<String> {
-    let style = ["colours", "outputs", "report"]
-        .map(|name| embedded::text(&embedded::BOOK, format!("theme/styles/{name}.css")).unwrap_or_default())
-        .concat();
+    let mut style = String::new();
+    for name in ["colours", "outputs", "report"] {
+        style += embedded::text(&embedded::BOOK, format!("theme/styles/{name}.css")).unwrap_or_default();
+    }
+    // A link to another lesson leads to that lesson's report.
     let body = markdown(&render(lesson, shown, catalogue)?).replace(".md\"", ".html\"");
     Ok(format!(
-        "<!DOCTYPE html>\n<html lang=\"en\" class=\"light\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\
-         <title>{}</title><style>{style}</style><main class=\"content\"><p class=\"wb-origin\">{}</p>{body}</main></html>\n",
-        escape(lesson.title()),
-        escape(origin)
+        "<!DOCTYPE html>\n<html lang=\"en\" class=\"light\"><meta charset=\"utf-8\">\
+         <meta name=\"viewport\" content=\"width=device-width\"><title>{title}</title><style>{style}</style>\
+         <main class=\"content\">{origin}{body}</main></html>\n",
+        title = escape(lesson.title()),
+        origin = origin_html(origin),
     ))
 }

@@ -1,7 +1,14 @@
 //! The book as web pages, through mdBook.
+//!
+//! Our part is one preprocessor, which puts HTML in place of each cell. It runs inside this process
+//! for `warpbook book` and `warpbook serve`. Stock mdBook starts it as `warpbook preprocess`.
 
-use super::lesson::parse;
-use super::{Catalogue, Course, Inserts, Lesson, Recordings, book, page};
+use super::book::Course;
+use super::catalogue::Catalogue;
+use super::includes::{self, Inserts};
+use super::lesson::Lesson;
+use super::recording::Recordings;
+use super::{fences, page};
 use crate::cli::host::files;
 use crate::cli::host::scratch::Scratch;
 use anyhow::{Context, Result};
@@ -9,23 +16,36 @@ use mdbook_driver::MDBook;
 use mdbook_preprocessor::book::Book;
 use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
 use std::collections::BTreeMap;
+use std::path::Path;
 
-/// Every file of the site, by path.
-pub fn build(course: &Course) -> Result<BTreeMap<String, Vec<u8>>> {
+/// Every file's contents, by its path within the site.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+pub fn build(course: &Course) -> Result<Files> {
+    // mdBook empties its destination, so it never gets a folder of the user's.
     let scratch = Scratch::new()?;
     let out = scratch.path().join("site");
     let mut book = MDBook::load(&course.root)?;
     book.config.build.build_dir = out.clone();
-    book.with_preprocessor(Cells { recordings: course.recordings.clone(), inserts: course.inserts }).build()?;
-    let files = walkdir::WalkDir::new(&out).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-    files
-        .map(|file| Ok((file.path().strip_prefix(&out)?.to_string_lossy().into(), std::fs::read(file.path())?)))
-        .collect()
+    book.with_preprocessor(Cells { recordings: course.recordings.clone(), inserts: course.inserts });
+    book.build()?;
+
+    let mut site = Files::new();
+    for entry in walkdir::WalkDir::new(&out) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            let name = entry.path().strip_prefix(&out)?.to_string_lossy();
+            site.insert(name.into(), std::fs::read(entry.path())?);
+        }
+    }
+    Ok(site)
 }
 
+/// Reads a book from stock mdBook on stdin, and gives it back on stdout.
 pub fn preprocess(inserts: Inserts) -> Result<()> {
     let (context, book) = mdbook_preprocessor::parse_input(std::io::stdin().lock())?;
-    let book = Cells { recordings: Recordings::load(Some(&context.root))?, inserts }.run(&context, book)?;
+    let cells = Cells { recordings: Recordings::load(Some(&context.root))?, inserts };
+    let book = cells.run(&context, book)?;
     Ok(serde_json::to_writer(std::io::stdout().lock(), &book)?)
 }
 
@@ -34,29 +54,33 @@ struct Cells {
     inserts: Inserts,
 }
 
+impl Cells {
+    /// `included` is the text of the file at `path`, after mdBook has filled in its includes.
+    fn render(&self, path: &Path, included: &str, catalogue: &Catalogue) -> Result<String> {
+        let written = files::read_text(path, files::MAX_DOCUMENT_BYTES)?;
+        let text = includes::finish(&written, included, self.inserts)?;
+        let lesson = Lesson::new(path, fences::parse(&text));
+        page::render(&lesson, &self.recordings.of(&lesson), catalogue)
+    }
+}
+
 impl Preprocessor for Cells {
     fn name(&self) -> &str {
         "warpbook"
     }
 
     fn run(&self, context: &PreprocessorContext, mut book: Book) -> Result<Book> {
-        let (catalogue, mut result) = (Catalogue::load()?, Ok(()));
+        let catalogue = Catalogue::load()?;
+        let folder = context.root.join(&context.config.book.src);
+        let mut result = Ok(());
         book.for_each_chapter_mut(|chapter| {
-            let Some(id) = chapter.source_path.as_ref().and_then(|path| path.file_stem()?.to_str()) else { return };
-            let render = || {
-                let folder = context.root.join("src");
-                let lesson = Lesson {
-                    id: id.into(),
-                    parts: parse(&book::expand(&files::clean(&chapter.content), &folder, self.inserts)?),
-                    folder,
-                };
-                page::render(&lesson, &self.recordings.of(&lesson), &catalogue)
-            };
-            match render().with_context(|| format!("cannot render the lesson {id}")) {
+            let Some(path) = &chapter.source_path else { return };
+            match self.render(&folder.join(path), &chapter.content, &catalogue) {
                 Ok(page) => chapter.content = page,
-                Err(why) => result = Err(why),
+                Err(why) => result = Err(why).with_context(|| format!("cannot render the lesson {}", path.display())),
             }
         });
-        result.map(|()| book)
+        result?;
+        Ok(book)
     }
 }

@@ -3,7 +3,6 @@
 //! Nothing here knows what a lesson or an exercise is.
 
 pub mod address;
-pub mod device;
 pub mod embedded;
 pub mod files;
 pub mod machine;

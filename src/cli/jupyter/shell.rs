@@ -1,14 +1,19 @@
 //! Translates Jupyter's requests for the session, and its outputs back.
+//!
+//! Every request is answered in the same way: the kernel says that it is busy, does the work,
+//! replies, and says that it is idle. A client knows from the last of these that it has all the output.
 
-use super::message;
-use crate::cli::course::nbformat::{content, language};
+use super::messages::{
+    Activity, Broadcast, Comms, Completeness, Execution, History, Inspection, Matches, Outgoing, Reply, Shutdown,
+    Success,
+};
+use crate::cli::course::nbformat::{Content, Empty, Failure, Forms};
 use crate::cli::course::{Catalogue, Cell, Kind, Output, Recordings};
 use crate::cli::desk::Desk;
 use crate::cli::host::Workspace;
-use crate::cli::session::{self, Outcome};
+use crate::cli::session::{self, Outcome, Sink};
 use anyhow::Result;
-use jupyter_protocol::{ExecuteRequest, JupyterMessage, JupyterMessageContent as Content};
-use serde_json::{Value, json};
+use jupyter_protocol::{ExecuteRequest, JupyterMessage, JupyterMessageContent as Request};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
@@ -16,137 +21,198 @@ use std::time::Duration;
 use tokio::sync::mpsc::Sender;
 use warpbook::internal::Rich;
 
-pub fn kernel_info() -> Value {
-    json!({"status": "ok", "protocol_version": "5.3", "implementation": "warpbook", "implementation_version": env!("CARGO_PKG_VERSION"),
-        "language_info": language(), "banner": "warpbook: Rust cells, %%cuda cells and %%exercise cells", "help_links": []})
-}
-
-struct Shell {
-    desk: Desk,
-    replies: Sender<JupyterMessage>,
-    interrupt: Arc<AtomicBool>,
-    count: u32,
-}
+/// "Run all" sends its cells together. A request that comes after a longer gap is not one of them.
+const QUEUE_GAP: Duration = Duration::from_millis(50);
 
 pub fn answer_all(
-    requests: &Receiver<JupyterMessage>,
-    replies: Sender<JupyterMessage>,
+    requests: Receiver<JupyterMessage>,
+    outgoing: Sender<Outgoing>,
     interrupt: Arc<AtomicBool>,
 ) -> Result<()> {
-    let mut shell =
-        Shell { desk: Desk::new(&Recordings::load(None)?, interrupt.clone())?, replies, interrupt, count: 0 };
-    shell.desk.session.warm_up();
-    for request in requests {
-        if shell.replies.is_closed() || request.header.msg_type == "shutdown_request" {
-            shell.send("shutdown_reply", json!({"status": "ok", "restart": false}), &request);
+    let mut desk = Desk::new(&Recordings::load(None)?, interrupt.clone())?;
+    desk.session.warm_up();
+    let mut shell = Shell { desk, requests, interrupt, count: 0 };
+    while let Ok(request) = shell.requests.recv() {
+        let exchange = Exchange { request: &request, outgoing: &outgoing };
+        if outgoing.is_closed() || matches!(request.content, Request::ShutdownRequest(_)) {
+            exchange.reply(&Reply::Shutdown(Success::Ok(Shutdown { restart: false })));
             break;
         }
-        shell.answer(&request, requests, false);
+        for queued in shell.answer(&exchange, Cells::Run) {
+            shell.answer(&Exchange { request: &queued, outgoing: &outgoing }, Cells::Abort);
+        }
     }
     Ok(())
 }
 
-/// Jupyter counts code points.
-fn byte_offset(code: &str, cursor: usize) -> usize {
-    code.char_indices().nth(cursor).map_or(code.len(), |(offset, _)| offset)
+/// One request, and the way to answer it. Sending fails only while the kernel shuts down.
+struct Exchange<'a> {
+    request: &'a JupyterMessage,
+    outgoing: &'a Sender<Outgoing>,
+}
+
+impl Exchange<'_> {
+    fn reply(&self, reply: &Reply) {
+        let _ = self.outgoing.blocking_send(Outgoing::Reply(reply.to(self.request)));
+    }
+
+    fn broadcast(&self, news: Broadcast) {
+        let _ = self.outgoing.blocking_send(Outgoing::Broadcast(news.about(self.request)));
+    }
+}
+
+/// What becomes of a request to run a cell.
+#[derive(PartialEq)]
+enum Cells {
+    Run,
+    /// It was queued behind a cell that failed.
+    Abort,
+}
+
+struct Shell {
+    desk: Desk,
+    requests: Receiver<JupyterMessage>,
+    interrupt: Arc<AtomicBool>,
+    /// The number that Jupyter shows beside the latest cell.
+    count: u32,
 }
 
 impl Shell {
-    fn send(&self, kind: &str, content: Value, parent: &JupyterMessage) {
-        // It fails only while the kernel shuts down.
-        let _ = self.replies.blocking_send(message(kind, content, parent));
-    }
-
-    /// With `aborting`, the request was queued behind a cell that failed.
-    fn answer(&mut self, request: &JupyterMessage, queue: &Receiver<JupyterMessage>, aborting: bool) {
-        self.send("status", json!({"execution_state": "busy"}), request);
+    /// If a cell fails, this returns the requests that were queued behind it.
+    fn answer(&mut self, exchange: &Exchange, cells: Cells) -> Vec<JupyterMessage> {
+        exchange.broadcast(Broadcast::Status { execution_state: Activity::Busy });
         self.interrupt.store(false, Ordering::Relaxed);
         let mut queued = Vec::new();
-        let reply = match &request.content {
-            Content::ExecuteRequest(_) if aborting => Some(json!({"status": "aborted", "execution_count": self.count})),
-            Content::ExecuteRequest(asked) => {
-                let reply = self.execute(asked, request);
-                if reply["status"] == "error" && asked.stop_on_error && !asked.silent {
+        let reply = match &exchange.request.content {
+            Request::ExecuteRequest(_) if cells == Cells::Abort => {
+                Some(Reply::Execute(Execution::Aborted { execution_count: self.count }))
+            }
+            Request::ExecuteRequest(asked) => {
+                let execution = self.execute(asked, exchange);
+                if matches!(execution, Execution::Error { .. }) && asked.stop_on_error && !asked.silent {
                     // Before the reply goes, so that a cell sent in answer to it still runs.
-                    queued.extend(std::iter::from_fn(|| queue.recv_timeout(Duration::from_millis(50)).ok()));
+                    queued = self.take_queued();
                 }
-                Some(reply)
+                Some(Reply::Execute(execution))
             }
-            Content::CompleteRequest(asked) => Some(self.complete(&asked.code, asked.cursor_pos)),
-            Content::InspectRequest(asked) => {
-                let found = self.desk.session.inspect(&asked.code, byte_offset(&asked.code, asked.cursor_pos));
-                let data = found.as_ref().map_or(
-                    json!({}),
-                    |session::Documentation { text, html }| json!({"text/plain": text, "text/html": html}),
-                );
-                Some(json!({"status": "ok", "found": found.is_some(), "data": data, "metadata": {}}))
-            }
-            Content::IsCompleteRequest(asked) => Some(match session::completeness(&asked.code) {
-                session::Completeness::Incomplete => json!({"status": "incomplete", "indent": "    "}),
-                session::Completeness::Complete => json!({"status": "complete"}),
-                session::Completeness::Invalid => json!({"status": "invalid"}),
-            }),
-            Content::KernelInfoRequest(_) => Some(kernel_info()),
-            Content::CommInfoRequest(_) => Some(json!({"status": "ok", "comms": {}})),
-            Content::HistoryRequest(_) => Some(json!({"status": "ok", "history": []})),
-            _ => None,
+            question => self.look_up(question),
         };
-        reply
-            .into_iter()
-            .for_each(|reply| self.send(&request.header.msg_type.replace("_request", "_reply"), reply, request));
-        self.send("status", json!({"execution_state": "idle"}), request);
-        queued.iter().for_each(|request| self.answer(request, queue, true));
+        if let Some(reply) = reply {
+            exchange.reply(&reply);
+        }
+        exchange.broadcast(Broadcast::Status { execution_state: Activity::Idle });
+        queued
     }
 
-    fn execute(&mut self, asked: &ExecuteRequest, request: &JupyterMessage) -> Value {
-        self.count += u32::from(asked.store_history && !asked.silent);
-        let (count, replies) = (self.count, self.replies.clone());
-        let publish = |(kind, content)| {
+    fn take_queued(&self) -> Vec<JupyterMessage> {
+        let mut queued = Vec::new();
+        while let Ok(request) = self.requests.recv_timeout(QUEUE_GAP) {
+            queued.push(request);
+        }
+        queued
+    }
+
+    /// Answers a request that runs nothing.
+    fn look_up(&mut self, question: &Request) -> Option<Reply> {
+        Some(match question {
+            Request::CompleteRequest(asked) => Reply::Complete(Success::Ok(self.complete(&asked.code, asked.cursor_pos))),
+            Request::InspectRequest(asked) => Reply::Inspect(Success::Ok(self.inspect(&asked.code, asked.cursor_pos))),
+            Request::IsCompleteRequest(asked) => Reply::IsComplete(completeness(&asked.code)),
+            Request::KernelInfoRequest(_) => Reply::kernel_info(),
+            Request::CommInfoRequest(_) => Reply::CommInfo(Success::Ok(Comms { comms: Empty {} })),
+            Request::HistoryRequest(_) => Reply::History(Success::Ok(History { history: [] })),
+            _ => return None,
+        })
+    }
+
+    fn execute(&mut self, asked: &ExecuteRequest, exchange: &Exchange) -> Execution {
+        if asked.store_history && !asked.silent {
+            self.count += 1;
+        }
+        let execution_count = self.count;
+        let publish = |news| {
             if !asked.silent {
-                let _ = replies.blocking_send(message(kind, content, request));
+                exchange.broadcast(news);
             }
         };
-        let mut sink = |output: Output| publish(content(&output, Some(count)));
-        publish(("execute_input", json!({"code": asked.code, "execution_count": count})));
-        let cell = Cell::from_jupyter(&asked.code).and_then(|cell| share_answer(cell, &mut sink));
-        let outcome =
-            cell.map_or_else(|why| Outcome::failed(format!("{why:#}")), |cell| self.desk.run(&cell, &mut sink));
-        let loss = outcome
-            .loss_message()
-            .map(|loss| format!("\n\n{loss} To run the earlier cells again, run a cell that holds just :replay"));
-        let Some(failure) = outcome.failure else {
-            return json!({"status": "ok", "execution_count": count, "payload": [], "user_expressions": {}});
-        };
-        let (kind, mut error) = content(&Output::Error(Rich::text(failure.text + &loss.unwrap_or_default())), None);
-        publish((kind, error.clone()));
-        (error["status"], error["execution_count"]) = ("error".into(), count.into());
-        error
+        publish(Broadcast::Input { code: asked.code.clone(), execution_count });
+        let mut sink = |output: Output| publish(Broadcast::Output(Content::new(&output, Some(execution_count))));
+        let outcome = self.run(&asked.code, &mut sink).unwrap_or_else(|why| Outcome::failed(format!("{why:#}")));
+        match failure(&outcome) {
+            None => Execution::Ok { execution_count, payload: [], user_expressions: Empty {} },
+            Some(failure) => {
+                publish(Broadcast::Output(Content::Error(failure.clone())));
+                Execution::Error { failure, execution_count }
+            }
+        }
     }
 
-    fn complete(&mut self, code: &str, cursor: usize) -> Value {
-        let found = if code.trim_start().starts_with("%%") {
-            None
-        } else {
-            self.desk.session.complete(code, byte_offset(code, cursor))
-        };
-        let points = |offset: usize| code.get(..offset).map_or(cursor, |before| before.chars().count());
-        let (start, end) =
-            found.as_ref().map_or((cursor, cursor), |found| (points(found.range.start), points(found.range.end)));
-        json!({"status": "ok", "matches": found.map(|found| found.matches).unwrap_or_default(), "cursor_start": start, "cursor_end": end, "metadata": {}})
+    fn run(&mut self, code: &str, sink: Sink) -> Result<Outcome> {
+        let mut cell = Cell::from_jupyter(code)?;
+        if let Kind::Exercise { id, .. } = &cell.kind {
+            cell.source = share_answer(id, &cell.source, sink)?;
+        }
+        Ok(self.desk.run(&cell, sink))
+    }
+
+    fn complete(&mut self, code: &str, cursor: usize) -> Matches {
+        let nothing = Matches { matches: Vec::new(), cursor_start: cursor, cursor_end: cursor, metadata: Empty {} };
+        // Only plain Rust cells have completions.
+        if code.trim_start().starts_with("%%") {
+            return nothing;
+        }
+        let Some(found) = self.desk.session.complete(code, byte_offset(code, cursor)) else { return nothing };
+        Matches {
+            cursor_start: code_points_before(code, found.range.start).unwrap_or(cursor),
+            cursor_end: code_points_before(code, found.range.end).unwrap_or(cursor),
+            matches: found.matches,
+            metadata: Empty {},
+        }
+    }
+
+    fn inspect(&mut self, code: &str, cursor: usize) -> Inspection {
+        let found = self.desk.session.inspect(code, byte_offset(code, cursor));
+        Inspection::new(found.map(|help| Forms::of(&Rich::html(help.text, help.html))))
     }
 }
 
-/// Saves an exercise cell as the answer. But a notebook's untouched starter must not replace work done elsewhere.
-fn share_answer(cell: Cell, sink: session::Sink) -> Result<Cell> {
-    let Kind::Exercise { id, .. } = &cell.kind else { return Ok(cell) };
-    let (exercise, workspace) = (Catalogue::load()?.take(id)?, Workspace::open()?);
-    if !["", exercise.starter.trim()].contains(&cell.source.trim()) {
-        workspace.replace(&exercise, &format!("{}\n", cell.source.trim_end()))?;
-        return Ok(cell);
+fn completeness(code: &str) -> Completeness {
+    match session::completeness(code) {
+        session::Completeness::Complete => Completeness::Complete,
+        session::Completeness::Incomplete => Completeness::Incomplete { indent: "    " },
+        session::Completeness::Invalid => Completeness::Invalid,
     }
-    let source = workspace.answer(&exercise)?;
-    if source.trim() != cell.source.trim() {
-        sink(Output::Notice(format!("This cell holds no answer of yours, so the saved one is checked:\n\n{source}")));
+}
+
+fn failure(outcome: &Outcome) -> Option<Failure> {
+    let mut text = outcome.failure.as_ref()?.text.clone();
+    if let Some(loss) = outcome.loss_message() {
+        text += &format!("\n\n{loss} To run the earlier cells again, run a cell that holds just :replay");
     }
-    Ok(Cell { source, ..cell })
+    Some(Failure::new(&text))
+}
+
+/// Saves an exercise cell as the answer, and returns the source to check. A notebook's untouched
+/// starter must not replace work done elsewhere, so then the saved answer is checked.
+fn share_answer(id: &str, source: &str, sink: Sink) -> Result<String> {
+    let exercise = Catalogue::load()?.take(id)?;
+    let workspace = Workspace::open()?;
+    if !exercise.is_untouched(source) {
+        workspace.replace(&exercise, &format!("{}\n", source.trim_end()))?;
+        return Ok(source.into());
+    }
+    let saved = workspace.answer(&exercise)?;
+    if saved.trim() != source.trim() {
+        sink(Output::Notice(format!("This cell holds no answer of yours, so the saved one is checked:\n\n{saved}")));
+    }
+    Ok(saved)
+}
+
+/// Jupyter counts code points, and the session counts bytes.
+fn byte_offset(code: &str, code_points: usize) -> usize {
+    code.chars().take(code_points).map(char::len_utf8).sum()
+}
+
+fn code_points_before(code: &str, byte_offset: usize) -> Option<usize> {
+    Some(code.get(..byte_offset)?.chars().count())
 }

@@ -1,25 +1,50 @@
-//! Tells Jupyter how to start the kernel.
+//! Tells Jupyter how to start the kernel, with a kernel.json in one of its data folders.
 
 use crate::cli::host::files;
 use anyhow::{Context, Result};
+use serde::Serialize;
 use std::path::{Path, PathBuf};
 
-pub fn data_folder() -> Result<PathBuf> {
-    let shared = || files::folder_in("XDG_DATA_HOME").or_else(|| Some(std::env::home_dir()?.join(".local/share")));
-    files::folder_in("JUPYTER_DATA_DIR")
-        .or_else(|| Some(shared()?.join("jupyter")))
-        .context("there is no home folder: set JUPYTER_DATA_DIR")
+#[derive(Serialize)]
+struct Spec {
+    argv: Vec<String>,
+    display_name: &'static str,
+    language: &'static str,
+    interrupt_mode: &'static str,
+    env: Environment,
 }
 
-/// Returns the kernel's folder. The workspace is left out, as one registration may serve a whole JupyterHub.
+/// The workspace is left out, as one registration may serve a whole JupyterHub.
+#[derive(Serialize)]
+struct Environment {
+    #[serde(rename = "WARPBOOK_HOME")]
+    home: String,
+}
+
+/// The user's own, where Jupyter looks for it.
+pub fn data_folder() -> Result<PathBuf> {
+    if let Some(folder) = files::folder_in("JUPYTER_DATA_DIR") {
+        return Ok(folder);
+    }
+    if let Some(folder) = files::folder_in("XDG_DATA_HOME") {
+        return Ok(folder.join("jupyter"));
+    }
+    let home = std::env::home_dir().context("there is no home folder: set JUPYTER_DATA_DIR")?;
+    Ok(home.join(".local/share/jupyter"))
+}
+
+/// Returns the kernel's folder.
 pub fn register(data_folder: &Path) -> Result<PathBuf> {
+    let program = std::env::current_exe()?.to_string_lossy().into();
+    let spec = Spec {
+        argv: vec![program, "kernel".into(), "{connection_file}".into()],
+        display_name: "warpbook",
+        language: "rust",
+        interrupt_mode: "message",
+        // Jupyter would take a single `$` for the start of a variable's name.
+        env: Environment { home: warpbook::internal::home().to_string_lossy().replace('$', "$$") },
+    };
     let folder = data_folder.join("kernels/warpbook");
-    let spec = serde_json::json!({
-        "argv": [std::env::current_exe()?.to_string_lossy(), "kernel", "{connection_file}"],
-        "display_name": "warpbook",
-        "language": "rust",
-        "interrupt_mode": "message",
-        "env": {"WARPBOOK_HOME": warpbook::internal::home().to_string_lossy().replace('$', "$$")},
-    });
-    files::write(&folder.join("kernel.json"), format!("{spec:#}\n")).map(|()| folder)
+    files::write(&folder.join("kernel.json"), serde_json::to_string_pretty(&spec)? + "\n")?;
+    Ok(folder)
 }

@@ -1,77 +1,97 @@
-//! The requests that the page makes. book/theme/js/types.d.ts has their shapes.
+//! The requests that the page makes. book/theme/js/types.d.ts has the same shapes, for the page.
+//!
+//! A request to run cells returns at once. What the cells give comes later, as events.
 
-use super::Server;
-use super::live::{Job, Live};
-use crate::cli::course::{Cell, Exercise, Kind, markdown, solution_html};
+use super::events::Batch;
+use super::queue::{Job, Rerun};
+use super::readiness::Readiness;
+use super::server::Server;
+use crate::cli::course::{Cell, Exercise, Kind, Summary, markdown, solution_html};
 use crate::cli::host::files;
-use crate::cli::host::web::{Refusal, Reply};
+use crate::cli::host::web::Refusal;
 use crate::cli::{class, cluster};
+use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
-use axum::routing::{get, post};
-use axum::{Json, Router};
-use serde::Deserialize;
-use serde_json::json;
+use axum::routing::{MethodRouter, get, post};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use warpbook::internal::lock;
 
 type Shared = State<Arc<Server>>;
+type Result<T> = std::result::Result<T, Refusal>;
 
-pub fn routes() -> Router<Arc<Server>> {
-    Router::new()
-        .route("/status", get(status))
-        .route("/hand", post(hand))
-        .route(
-            "/exercises",
-            get(async |server: Shared| Reply::Ok(Json(server.workspace.summary(&server.catalogue.0)?))),
-        )
-        .route(
-            "/exercises/{id}",
-            get(async |server: Shared, Path(id): Path<String>| server.saved(server.exercise(&id)?)),
-        )
-        .route("/exercises/{id}/save", post(save))
-        .route("/exercises/{id}/hint", post(hint))
-        .route("/exercises/{id}/reset", post(reset))
-        .route("/exercises/{id}/solution", post(solution))
-        .route("/lessons/{id}/run", post(run))
-        .route(
-            "/lessons/{id}/stop",
-            post(async |server: Shared, Path(id): Path<String>| server.lesson(&id).map(|lesson| lesson.stop())),
-        )
-        .route(
-            "/lessons/{id}/restart",
-            post(async |server: Shared, Path(id): Path<String>| server.lesson(&id).map(|lesson| lesson.restart())),
-        )
-        .route("/lessons/{id}/events", get(events))
+pub struct Route {
+    /// Below `/api`.
+    pub path: &'static str,
+    pub handler: MethodRouter<Arc<Server>>,
 }
 
-impl Server {
-    fn exercise(&self, id: &str) -> Result<&Exercise, Refusal> {
-        self.catalogue.get(id).map_err(|why| Refusal(StatusCode::NOT_FOUND, why.to_string()))
-    }
-
-    fn lesson(&self, id: &str) -> Result<&Arc<Live>, Refusal> {
-        self.lessons.get(id).ok_or_else(|| Refusal(StatusCode::NOT_FOUND, format!("there is no lesson `{id}`")))
-    }
-
-    fn saved(&self, exercise: &Exercise) -> Reply {
-        let (entry, hints) = (self.workspace.progress()?.of(exercise), &exercise.about.hints);
-        let shown: Vec<_> = hints.iter().take(entry.hints).map(|hint| markdown(hint)).collect();
-        Ok(Json(
-            json!({"source": self.workspace.answer(exercise)?, "solved": entry.solved, "hints": shown, "hint_count": hints.len()}),
-        ))
-    }
+pub fn routes() -> Vec<Route> {
+    let route = |path, handler| Route { path, handler };
+    vec![
+        route("/status", get(status)),
+        route("/hand", post(hand)),
+        route("/exercises", get(exercises)),
+        route("/exercises/{id}", get(exercise)),
+        route("/exercises/{id}/save", post(save)),
+        route("/exercises/{id}/hint", post(hint)),
+        route("/exercises/{id}/reset", post(reset)),
+        route("/exercises/{id}/solution", post(solution)),
+        route("/lessons/{id}/run", post(run)),
+        route("/lessons/{id}/stop", post(stop)),
+        route("/lessons/{id}/restart", post(restart)),
+        route("/lessons/{id}/events", get(events)),
+    ]
 }
 
-async fn status(server: Shared) -> Json<serde_json::Value> {
-    let mut status = lock(&server.status).clone();
-    status["can_submit"] = cluster::can_submit(&server.workspace).into();
-    status["in_class"] = class::has_joined(&server.workspace).into();
-    Json(status)
+#[derive(Serialize)]
+struct Status {
+    #[serde(flatten)]
+    readiness: Readiness,
+    can_submit: bool,
+    in_class: bool,
 }
 
-async fn hand(server: Shared, Json(hand): Json<class::Hand>) -> Result<(), Refusal> {
-    Ok(tokio::task::spawn_blocking(move || class::set_hand(&server.workspace, &hand)).await??)
+async fn status(server: Shared) -> Json<Status> {
+    let readiness = lock(&server.readiness).clone();
+    let can_submit = cluster::can_submit(&server.workspace);
+    Json(Status { readiness, can_submit, in_class: class::has_joined(&server.workspace) })
+}
+
+async fn hand(server: Shared, Json(hand): Json<class::Hand>) -> Result<()> {
+    // It waits for the class's server, and our one thread must go on answering.
+    let sent = tokio::task::spawn_blocking(move || class::set_hand(&server.workspace, &hand)).await?;
+    Ok(sent?)
+}
+
+async fn exercises(server: Shared) -> Result<Json<Summary>> {
+    Ok(Json(server.workspace.summary(&server.catalogue.0)?))
+}
+
+/// An exercise as the workspace has it.
+#[derive(Serialize)]
+struct Saved {
+    source: String,
+    solved: bool,
+    /// Those that have been revealed, as HTML.
+    hints: Vec<String>,
+    hint_count: usize,
+}
+
+fn saved(server: &Server, exercise: &Exercise) -> Result<Json<Saved>> {
+    let entry = server.workspace.progress()?.of(exercise);
+    let hints = &exercise.about.hints;
+    Ok(Json(Saved {
+        source: server.workspace.answer(exercise)?,
+        solved: entry.solved,
+        hints: hints.iter().take(entry.hints).map(|hint| markdown(hint)).collect(),
+        hint_count: hints.len(),
+    }))
+}
+
+async fn exercise(server: Shared, Path(id): Path<String>) -> Result<Json<Saved>> {
+    saved(&server, server.exercise(&id)?)
 }
 
 #[derive(Deserialize)]
@@ -81,36 +101,42 @@ struct Save {
     base: String,
 }
 
-async fn save(server: Shared, Path(id): Path<String>, Json(asked): Json<Save>) -> Reply {
+async fn save(server: Shared, Path(id): Path<String>, Json(asked): Json<Save>) -> Result<Json<Saved>> {
     let exercise = server.exercise(&id)?;
     if server.workspace.answer(exercise)? != asked.base {
         return Err(Refusal(StatusCode::CONFLICT, "The answer was saved from somewhere else meanwhile.".into()));
     }
     server.workspace.save(exercise, &asked.source)?;
-    server.saved(exercise)
+    saved(&server, exercise)
 }
 
-async fn hint(server: Shared, Path(id): Path<String>) -> Reply {
+async fn hint(server: Shared, Path(id): Path<String>) -> Result<Json<Saved>> {
     let exercise = server.exercise(&id)?;
     server.workspace.reveal_hint(exercise)?;
-    server.saved(exercise)
+    saved(&server, exercise)
 }
 
-async fn reset(server: Shared, Path(id): Path<String>) -> Reply {
+async fn reset(server: Shared, Path(id): Path<String>) -> Result<Json<Saved>> {
     let exercise = server.exercise(&id)?;
     server.workspace.replace(exercise, &exercise.starter)?;
-    server.saved(exercise)
+    saved(&server, exercise)
 }
 
-async fn solution(server: Shared, Path(id): Path<String>) -> Reply {
+#[derive(Serialize)]
+struct Solution {
+    html: String,
+}
+
+async fn solution(server: Shared, Path(id): Path<String>) -> Result<Json<Solution>> {
     let exercise = server.exercise(&id)?;
-    server.workspace.update(exercise, |entry| entry.saw_solution = true)?;
-    Ok(Json(json!({"html": solution_html(exercise)})))
+    server.workspace.reveal_solution(exercise)?;
+    Ok(Json(Solution { html: solution_html(exercise) }))
 }
 
 #[derive(Deserialize)]
 struct Run {
     cells: Vec<RunCell>,
+    /// Run even the cells that have run already.
     #[serde(default)]
     all: bool,
 }
@@ -126,23 +152,42 @@ struct RunCell {
     submit: bool,
 }
 
-async fn run(server: Shared, Path(id): Path<String>, Json(asked): Json<Run>) -> Result<(), Refusal> {
-    let lesson = server.lesson(&id)?;
-    let job = |asked: RunCell| {
-        let kind = match asked.kind.as_str() {
-            "rust" => Kind::Rust,
-            "cuda" => Kind::Cuda,
-            "exercise" => {
-                server.workspace.replace(server.exercise(&asked.exercise)?, &asked.source)?;
-                Kind::Exercise { id: asked.exercise, submit: asked.submit }
-            }
-            other => return Err(Refusal(StatusCode::BAD_REQUEST, format!("`{other}` is not a kind of cell"))),
-        };
-        Ok(Job { index: asked.cell, cell: Cell { kind, source: files::clean(&asked.source) } })
-    };
-    Ok(lesson.run(asked.cells.into_iter().map(job).collect::<Result<_, _>>()?, asked.all)?)
+impl RunCell {
+    fn kind(&self) -> Result<Kind> {
+        match self.kind.as_str() {
+            "rust" => Ok(Kind::Rust),
+            "cuda" => Ok(Kind::Cuda),
+            "exercise" => Ok(Kind::Exercise { id: self.exercise.clone(), submit: self.submit }),
+            other => Err(Refusal(StatusCode::BAD_REQUEST, format!("`{other}` is not a kind of cell"))),
+        }
+    }
 }
 
+async fn run(server: Shared, Path(id): Path<String>, Json(asked): Json<Run>) -> Result<()> {
+    let lesson = server.lesson(&id)?;
+    let mut jobs = Vec::new();
+    for sent in asked.cells {
+        let cell = Cell { kind: sent.kind()?, source: files::clean(&sent.source) };
+        // What is checked is also the saved answer.
+        if let Kind::Exercise { id, .. } = &cell.kind {
+            server.workspace.replace(server.exercise(id)?, &sent.source)?;
+        }
+        jobs.push(Job { index: sent.cell, needs_library: cell.needs_library(&server.catalogue)?, cell });
+    }
+    Ok(lesson.run(jobs, if asked.all { Rerun::All } else { Rerun::Changed })?)
+}
+
+async fn stop(server: Shared, Path(id): Path<String>) -> Result<()> {
+    server.lesson(&id)?.stop();
+    Ok(())
+}
+
+async fn restart(server: Shared, Path(id): Path<String>) -> Result<()> {
+    server.lesson(&id)?.restart();
+    Ok(())
+}
+
+/// How far the page has read. Its first request has neither.
 #[derive(Deserialize)]
 struct Since {
     #[serde(default)]
@@ -151,6 +196,6 @@ struct Since {
     epoch: String,
 }
 
-async fn events(server: Shared, Path(id): Path<String>, Query(since): Query<Since>) -> Reply {
+async fn events(server: Shared, Path(id): Path<String>, Query(since): Query<Since>) -> Result<Json<Batch>> {
     Ok(Json(server.lesson(&id)?.events(&since.epoch, since.after).await))
 }

@@ -1,0 +1,112 @@
+//! The front end with nobody in front of it: runs a lesson from top to bottom, and writes [`results`].
+//!
+//! Batch jobs, rehearsals and the book's recordings all come from here. Each lesson has a session of
+//! its own, and stops at the first cell that fails.
+
+mod results;
+
+use crate::cli::course::recording::{Recording, Shown};
+use crate::cli::course::{Catalogue, Cell, Course, Kind, Lesson, Output};
+use crate::cli::desk::{self, Desk};
+use crate::cli::setup::Setup;
+use anyhow::{Result, ensure};
+use results::Results;
+use std::io::Write;
+use std::path::Path;
+use warpbook::Card;
+
+pub struct Run<'a> {
+    course: &'a Course,
+    catalogue: Catalogue,
+    /// `None` on the simulator.
+    card: Option<Card>,
+    out: &'a Path,
+    /// Where to keep the outputs as recordings.
+    record: Option<&'a Path>,
+}
+
+impl<'a> Run<'a> {
+    /// Ready for any lesson of the course.
+    pub fn new(course: &'a Course, out: &'a Path, record: Option<&'a Path>) -> Result<Run<'a>> {
+        Run::for_lessons(&course.lessons()?, course, out, record)
+    }
+
+    /// Sets up only what these lessons need. It is done first, so that its messages are no part of their results.
+    pub fn for_lessons(
+        lessons: &[Lesson],
+        course: &'a Course,
+        out: &'a Path,
+        record: Option<&'a Path>,
+    ) -> Result<Run<'a>> {
+        let devices = warpbook::devices()?;
+        let card = devices.gpus.into_iter().next();
+        ensure!(
+            record.is_none() || card.is_some(),
+            "a recording needs a real GPU, but {}",
+            devices.why_none.unwrap_or_default()
+        );
+        let run = Run { course, catalogue: Catalogue::load()?, card, out, record };
+        let setup = Setup::in_terminal();
+        if run.needs_library(lessons)? {
+            desk::prepare(&setup)?;
+        } else {
+            setup.nvidia()?;
+        }
+        Ok(run)
+    }
+
+    fn needs_library(&self, lessons: &[Lesson]) -> Result<bool> {
+        for cell in lessons.iter().flat_map(Lesson::cells) {
+            if !self.is_unanswered(cell)? && cell.needs_library(&self.catalogue)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Such an exercise is passed over, since its starter would fail.
+    fn is_unanswered(&self, cell: &Cell) -> Result<bool> {
+        match &cell.kind {
+            Kind::Exercise { id, .. } => Ok(self.catalogue.get(id)?.is_untouched(&cell.source)),
+            Kind::Rust | Kind::Cuda => Ok(false),
+        }
+    }
+
+    pub fn device(&self) -> &str {
+        self.card.as_ref().map_or("the simulator", |card| &card.name)
+    }
+
+    /// Returns why a cell failed, if one did. The results so far are still written.
+    pub fn lesson(&self, lesson: &Lesson, terminal: &mut dyn Write) -> Result<Option<String>> {
+        let mut desk = Desk::new(&self.course.recordings, Default::default())?;
+        let mut shown = vec![Shown::default(); lesson.cells().count()];
+        let mut failure = None;
+        for (index, cell) in lesson.cells().enumerate() {
+            if self.is_unanswered(cell)? {
+                continue;
+            }
+            let mut sink = |output: Output| {
+                // The files matter more than a terminal that has gone.
+                let _ = terminal.write_all(output.to_text().as_bytes());
+                let _ = terminal.flush();
+                output.append_to(&mut shown[index].outputs);
+            };
+            if let Some(why) = desk.run(cell, &mut sink).failure {
+                failure = Some(format!("cell {}: {}", index + 1, why.text));
+                sink(Output::Notice(format!("cell {} failed", index + 1)));
+                sink(Output::Error(why));
+                break;
+            }
+        }
+
+        let driver = self.card.as_ref().map(|card| card.driver.as_str());
+        Results { lesson, shown: &shown, device: self.device(), driver }.write(self.out, &self.catalogue)?;
+        if failure.is_none()
+            && let Some(folder) = self.record
+            && let Some(card) = &self.card
+        {
+            Recording::save(lesson, &shown, card.clone(), folder)?;
+        }
+        Ok(failure)
+    }
+}
