@@ -12,15 +12,30 @@ pub fn matmul(a: &[f32], b: &[f32], m: usize, n: usize, k: usize) -> Vec<f32> {
         "cpu::matmul needs a to be {m} x {k} and b to be {k} x {n}"
     );
     let widen = |values: &[f32]| values.iter().map(|&value| f64::from(value)).collect::<Vec<_>>();
-    let (b, mut c) = (widen(b), vec![0.0; m * n]);
+    let b = widen(b);
+    let mut c = vec![0.0; m * n];
     if n > 0 && k > 0 {
         c.par_chunks_mut(128 * n).zip(a.par_chunks(128 * k)).for_each(|(c, a)| {
-            let (a, mut sums) = (widen(a), vec![0.0; c.len()]);
-            let (a_ptr, b_ptr, c_ptr, rows) = (a.as_ptr(), b.as_ptr(), sums.as_mut_ptr(), a.len() / k);
+            let a = widen(a);
+            let rows = a.len() / k;
+            let mut sums = vec![0.0; c.len()];
             // SAFETY: the three slices hold rows * k, k * n and rows * n elements, row by row.
             unsafe {
                 matrixmultiply::dgemm(
-                    rows, k, n, 1.0, a_ptr, k as isize, 1, b_ptr, n as isize, 1, 0.0, c_ptr, n as isize, 1,
+                    rows,
+                    k,
+                    n,
+                    1.0,
+                    a.as_ptr(),
+                    k as isize,
+                    1,
+                    b.as_ptr(),
+                    n as isize,
+                    1,
+                    0.0,
+                    sums.as_mut_ptr(),
+                    n as isize,
+                    1,
                 )
             };
             c.iter_mut().zip(sums).for_each(|(out, sum)| *out = sum as f32);
@@ -59,7 +74,8 @@ fn term(x: f64) -> f64 {
     const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
     const PI_LOW: f64 = 1.224_646_799_147_353_2e-16;
     const INVERSE_FACTORIAL: [f64; 22] = {
-        let (mut table, mut n) = ([1.0; 22], 1);
+        let mut table = [1.0; 22];
+        let mut n = 1;
         while n < 22 {
             table[n] = table[n - 1] / n as f64;
             n += 1;

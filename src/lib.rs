@@ -7,7 +7,8 @@
 //! let gpu = Gpu::open()?;
 //! let add = gpu.compile(kernels::VECTOR_ADD)?;
 //! let n = 1000_usize;
-//! let (a, b) = (gpu.upload(&random::<f32>(n, 1))?, gpu.upload(&random::<f32>(n, 2))?);
+//! let a = gpu.upload(&random::<f32>(n, 1))?;
+//! let b = gpu.upload(&random::<f32>(n, 2))?;
 //! let mut c = gpu.empty::<f32>(n)?;
 //! add.launch(n.div_ceil(256), 256, (&a, &b, &mut c, n))?;
 //! println!("{:?}", &c.download()?[..4]);

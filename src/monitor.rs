@@ -5,7 +5,7 @@ use crate::device::card::Card;
 use crate::gpu::Gpu;
 use crate::report::Table;
 use crate::report::error::{Error, Result};
-use crate::report::plot::{Heading, Lines};
+use crate::report::plot::{Axes, Heading, Lines, Point, Series};
 use crate::report::{Rich, Show, significant};
 use nvml_wrapper::enum_wrappers::device::TemperatureSensor;
 use nvml_wrapper::enums::device::UsedGpuMemory;
@@ -28,8 +28,21 @@ pub struct Sample {
 pub struct Usage {
     device: String,
     samples: Vec<Sample>,
-    /// By process number: its name, and the most MiB that it held.
-    processes: BTreeMap<u32, (String, Option<u64>)>,
+    /// By process number.
+    processes: BTreeMap<u32, Process>,
+}
+
+#[derive(Clone)]
+struct Process {
+    name: String,
+    most_mib: Option<u64>,
+}
+
+/// In JSON it is a pair.
+impl Serialize for Process {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.name, self.most_mib).serialize(serializer)
+    }
 }
 
 pub struct Monitor {
@@ -51,18 +64,13 @@ impl Monitor {
 
     pub fn sample(&mut self) -> Sample {
         for process in self.device.running_compute_processes().unwrap_or_default() {
-            let name = || {
-                self.device
-                    .nvml()
-                    .sys_process_name(process.pid, 256)
-                    .map_or("?".into(), |path| path.rsplit('/').next().unwrap_or_default().to_owned())
-            };
-            let most = &mut self.usage.processes.entry(process.pid).or_insert_with(|| (name(), None)).1;
-            *most = (*most).max(if let UsedGpuMemory::Used(bytes) = process.used_gpu_memory {
-                Some(bytes >> 20)
-            } else {
-                None
+            let known = self.usage.processes.entry(process.pid).or_insert_with(|| {
+                let path = self.device.nvml().sys_process_name(process.pid, 256).unwrap_or("?".into());
+                Process { name: path.rsplit('/').next().unwrap_or_default().into(), most_mib: None }
             });
+            if let UsedGpuMemory::Used(bytes) = process.used_gpu_memory {
+                known.most_mib = known.most_mib.max(Some(bytes >> 20));
+            }
         }
         *self.usage.samples.push_mut(Sample {
             seconds: self.start.elapsed().as_secs_f64(),
@@ -110,38 +118,46 @@ impl Show for Usage {
                 "There is nothing to sample on the simulator: it has no utilisation, power or temperature.",
             )];
         }
-        let series = |label: &str, pick: fn(&Sample) -> Option<f64>| {
-            (label.to_owned(), self.samples.iter().filter_map(|sample| Some((sample.seconds, pick(sample)?))).collect())
+        let mut outputs = self.plots();
+        outputs.extend(self.process_table());
+        outputs
+    }
+}
+
+impl Usage {
+    fn series(&self, label: &str, pick: fn(&Sample) -> Option<f64>) -> Series {
+        let points = self.samples.iter().filter_map(|sample| Some(Point { x: sample.seconds, y: pick(sample)? }));
+        Series { label: label.into(), points: points.collect() }
+    }
+
+    /// It leaves out a plot whose metric the card does not give.
+    fn plots(&self) -> Vec<Rich> {
+        let origin = &format!("Measured on {}", self.device);
+        let plot = |title, y, series: &[Series], guide| {
+            Lines { x: "seconds", y, series, axes: Axes::Linear, guide }.draw(Heading { title, origin })
         };
-        let panels = [
-            (
-                "Utilisation and temperature",
-                "% and °C",
-                vec![
-                    series("utilisation, %", |s| s.utilisation_percent),
-                    series("temperature, °C", |s| s.temperature_c),
-                ],
-                // It keeps one scale, so that a starved card's plot can be compared with a busy one's.
-                Some(series("never idle", |_| Some(100.0))),
-            ),
-            ("Power", "W", vec![series("power", |s| s.power_w)], None),
-            ("Memory in use", "MiB", vec![series("memory", |s| s.memory_mib)], None),
+        let utilisation = self.series("utilisation, %", |sample| sample.utilisation_percent);
+        let temperature = self.series("temperature, °C", |sample| sample.temperature_c);
+        // It keeps one scale, so that a starved card's plot can be compared with a busy one's.
+        let never_idle = self.series("never idle", |_| Some(100.0));
+        let plots = [
+            plot("Utilisation and temperature", "% and °C", &[utilisation, temperature], Some(never_idle)),
+            plot("Power", "W", &[self.series("power", |sample| sample.power_w)], None),
+            plot("Memory in use", "MiB", &[self.series("memory", |sample| sample.memory_mib)], None),
         ];
-        let origin = format!("Measured on {}", self.device);
-        let plots = panels.into_iter().filter_map(|(title, y, series, guide)| {
-            Lines { x: "seconds", y, series: &series, log: false, guide }.draw(Heading(title, &origin)).ok()
-        });
-        let mut table = Table::new("Processes on the GPU", &["process", "name", "most MiB"]);
-        for (process, (name, mib)) in &self.processes {
-            table.row([process.to_string(), name.clone(), mib.map(|mib| significant(mib as f64)).unwrap_or_default()]);
+        plots.into_iter().flatten().collect()
+    }
+
+    fn process_table(&self) -> Vec<Rich> {
+        if self.processes.is_empty() {
+            return vec![Rich::note("The driver lists no process on this GPU.")];
         }
-        plots
-            .chain(if self.processes.is_empty() {
-                vec![Rich::note("The driver lists no process on this GPU.")]
-            } else {
-                table.outputs()
-            })
-            .collect()
+        let mut table = Table::new("Processes on the GPU", &["process", "name", "most MiB"]);
+        for (number, process) in &self.processes {
+            let most_mib = process.most_mib.map(|mib| significant(mib as f64)).unwrap_or_default();
+            table.row([number.to_string(), process.name.clone(), most_mib]);
+        }
+        table.outputs()
     }
 }
 

@@ -1,17 +1,20 @@
 //! cuBLAS, loaded by path so that one binary works with CUDA 11 to 13 and with the wheel.
 
 use super::Device;
-use super::gemm::{Gemm, MathMode};
+use super::gemm::{Gemm, MathMode, Operands};
 use crate::platform::home::Wheels;
-use crate::platform::library::{call, system_libraries};
+use crate::platform::library::{call, open, system_libraries};
+use crate::platform::lock;
 use crate::report::error::{Error, Result};
 use cudarc::driver::CudaContext;
 use libloading::Library;
 use std::ffi::{c_int, c_void};
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
-struct Handle(*mut c_void);
+struct Handle {
+    raw: *mut c_void,
+}
 
 // SAFETY: a handle may move between threads, and the mutex keeps its uses apart.
 unsafe impl Send for Handle {}
@@ -22,24 +25,43 @@ pub struct Cublas {
     context: Arc<CudaContext>,
 }
 
+struct Loaded {
+    /// cuBLAS needs cublasLt, which the loader may not find beside it unless it is already open.
+    _light: Option<Library>,
+    library: Library,
+    major: c_int,
+}
+
+impl Loaded {
+    fn open(path: &Path) -> Option<Loaded> {
+        let light_name = path.file_name()?.to_str()?.replace("cublas", "cublasLt");
+        let light = open(&path.with_file_name(light_name));
+        let library = open(path)?;
+        let mut major = 0;
+        call!(library, "cublasGetProperty", 0 => c_int, &mut major => *mut c_int).ok()?;
+        Some(Loaded { _light: light, library, major })
+    }
+
+    fn oldest_architecture(&self) -> u32 {
+        match self.major {
+            ..=11 => 35,
+            12 => 50,
+            13.. => 75,
+        }
+    }
+}
+
 /// The first copy that suits the card and the driver. A module can be newer than either.
 fn library(architecture: u32, driver_major: i32) -> Option<&'static Library> {
-    static LOADED: OnceLock<(Option<Library>, Library)> = OnceLock::new();
-    // SAFETY: NVIDIA's libraries have no harmful initialisers.
-    let open = |path: PathBuf| unsafe { Library::new(path) }.ok();
-    let load = |path: PathBuf| {
-        // cuBLAS needs cublasLt, which the loader may not find beside it.
-        let light = open(path.with_file_name(path.file_name()?.to_str()?.replace("cublas", "cublasLt")));
-        let (library, mut major) = (open(path)?, 0);
-        call!(library, "cublasGetProperty", 0 => c_int, &mut major => *mut c_int).ok()?;
-        let oldest_card = [35, 50, 75][(major.clamp(11, 13) - 11) as usize];
-        (major <= driver_major && architecture >= oldest_card).then_some((light, library))
-    };
+    static LOADED: OnceLock<Loaded> = OnceLock::new();
     if LOADED.get().is_none() {
-        let ours = [Wheels::CUBLAS, Wheels::CUBLAS_11].map(|wheels| wheels.library("cublas", "cublas"));
-        let _ = LOADED.set(system_libraries("cublas").into_iter().chain(ours.into_iter().flatten()).find_map(load)?);
+        let mut paths = system_libraries("cublas");
+        paths
+            .extend([Wheels::CUBLAS, Wheels::CUBLAS_11].iter().filter_map(|wheels| wheels.library("cublas", "cublas")));
+        let suits = |loaded: &Loaded| loaded.major <= driver_major && architecture >= loaded.oldest_architecture();
+        let _ = LOADED.set(paths.iter().filter_map(|path| Loaded::open(path)).find(suits)?);
     }
-    LOADED.get().map(|(_, library)| library)
+    Some(&LOADED.get()?.library)
 }
 
 pub fn has_cublas(architecture: u32, driver_major: i32) -> bool {
@@ -54,25 +76,41 @@ impl Cublas {
     pub fn new(device: &Device, mode: MathMode) -> Result<Cublas> {
         const TF32_TENSOR_OP_MATH: c_int = 3;
         const DEFAULT_MATH: c_int = 0;
-        let library = library(device.architecture, device.driver_major).ok_or_else(|| failed("none was found for this card. Run `warpbook setup` on this machine, or set CUDA_HOME to a CUDA toolkit".into()))?;
+        let Some(library) = library(device.architecture, device.driver_major) else {
+            let remedy = "Run `warpbook setup` on this machine, or set CUDA_HOME to a CUDA toolkit";
+            return Err(failed(format!("none was found for this card. {remedy}")));
+        };
         device.bind()?;
         let mut handle = std::ptr::null_mut();
         call!(library, "cublasCreate_v2", &mut handle => *mut *mut c_void).map_err(failed)?;
-        let cublas = Cublas { library, handle: Mutex::new(Handle(handle)), context: device.context.clone() };
+        let cublas = Cublas { library, handle: Mutex::new(Handle { raw: handle }), context: device.context.clone() };
         let mode = if mode == MathMode::Tf32 { TF32_TENSOR_OP_MATH } else { DEFAULT_MATH };
         call!(library, "cublasSetMathMode", handle => *mut c_void, mode => c_int).map_err(failed)?;
         Ok(cublas)
     }
 
     /// `gemm` must already have been checked against the three buffers.
-    pub fn sgemm(&self, gemm: &Gemm, [a, b, c]: [u64; 3]) -> Result<()> {
+    pub fn sgemm(&self, gemm: &Gemm, addresses: Operands<u64>) -> Result<()> {
         self.context.bind_to_thread()?;
-        let handle = crate::platform::lock(&self.handle);
-        let ([m, n, k], [lda, ldb, ldc]) =
-            ([gemm.m, gemm.n, gemm.k].map(|size| size as c_int), gemm.leading.map(|size| size as c_int));
-        call!(self.library, "cublasSgemm_v2", handle.0 => *mut c_void, gemm.transpose[0] as c_int => c_int, gemm.transpose[1] as c_int => c_int,
-            m => c_int, n => c_int, k => c_int, &gemm.alpha => *const f32, a => u64, lda => c_int, b => u64, ldb => c_int,
-            &gemm.beta => *const f32, c => u64, ldc => c_int)
+        let handle = lock(&self.handle);
+        call!(
+            self.library,
+            "cublasSgemm_v2",
+            handle.raw => *mut c_void,
+            gemm.a.transpose as c_int => c_int,
+            gemm.b.transpose as c_int => c_int,
+            gemm.m as c_int => c_int,
+            gemm.n as c_int => c_int,
+            gemm.k as c_int => c_int,
+            &gemm.alpha => *const f32,
+            addresses.a => u64,
+            gemm.a.leading as c_int => c_int,
+            addresses.b => u64,
+            gemm.b.leading as c_int => c_int,
+            &gemm.beta => *const f32,
+            addresses.c => u64,
+            gemm.ldc as c_int => c_int,
+        )
         .map_err(failed)
     }
 }
@@ -80,7 +118,7 @@ impl Cublas {
 impl Drop for Cublas {
     fn drop(&mut self) {
         if self.context.bind_to_thread().is_ok() {
-            let _ = call!(self.library, "cublasDestroy_v2", crate::platform::lock(&self.handle).0 => *mut c_void);
+            let _ = call!(self.library, "cublasDestroy_v2", lock(&self.handle).raw => *mut c_void);
         }
     }
 }

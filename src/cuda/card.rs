@@ -27,13 +27,19 @@ pub fn count() -> Result<usize> {
     }
 }
 
-/// The newest CUDA that the driver supports.
-pub fn driver_version() -> Result<(i32, i32)> {
+/// The newest CUDA that a driver supports.
+#[derive(Clone, Copy)]
+pub struct DriverVersion {
+    pub major: i32,
+    pub minor: i32,
+}
+
+pub fn driver_version() -> Result<DriverVersion> {
     require_driver()?;
     let mut version = 0;
     // SAFETY: the pointer is to a live integer.
     unsafe { sys::cuDriverGetVersion(&mut version) }.result()?;
-    Ok((version / 1000, version % 1000 / 10))
+    Ok(DriverVersion { major: version / 1000, minor: version % 1000 / 10 })
 }
 
 pub fn card(index: usize) -> Result<Card> {
@@ -42,7 +48,7 @@ pub fn card(index: usize) -> Result<Card> {
     let get =
         |attribute: CUdevice_attribute| unsafe { result::device::get_attribute(device, attribute) }.unwrap_or(0) as u32;
     let bytes = |attribute| get(attribute) as usize;
-    let (major, minor) = driver_version()?;
+    let DriverVersion { major, minor } = driver_version()?;
     let release = super::nvml::driver_release().map(|release| format!("{release}, ")).unwrap_or_default();
     let compute_capability =
         (get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR), get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));

@@ -1,24 +1,20 @@
-//! Running a launch again on the simulator, to explain its cost or its crash.
+//! Runs a launch again on the simulator, on copies of its buffers, to explain its faults or its cost.
 
-use super::kernel::{Bound, Code, simulated_arguments};
-use super::raw::{Storage, Value};
-use super::{Arguments, Backend, Dimensions, Gpu, Kernel, Shape, lock};
-use crate::device::code::Resources;
-use crate::device::code::{Build, KernelCode};
+use super::launch::{Bound, Sizes, simulated_arguments};
+use super::{Arguments, Backend, Dimensions, Kernel};
+use crate::device::code::{KernelCode, Resources};
 use crate::device::launch::Checks;
+use crate::device::shape::Shape;
 use crate::device::state::{Call, Device};
-use crate::platform::HOST;
+use crate::platform::{HOST, lock};
 use crate::report::error::{Error, Result};
 use crate::report::finding::Finding;
 use crate::report::listing::Listing;
-use crate::report::profile::Counters;
-use crate::report::profile::{LineProfile, Profile, Sample};
-use crate::report::{Picture, Report, Table};
-use crate::report::{Rich, Show, access, significant};
+use crate::report::profile::{Counters, LineProfile, Profile, Sample};
+use crate::report::{Picture, Report, Rich, Show, access, cost};
 use crate::sim::memory::Allocation;
-use crate::sim::{Argument, Mode, limits};
-use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
+use crate::sim::{Argument, limits};
+use std::collections::BTreeMap;
 
 /// What the simulator makes of one launch. It shows as its findings, or else its counters.
 #[derive(Clone)]
@@ -32,6 +28,12 @@ pub struct Analysis {
     notes: Vec<String>,
 }
 
+/// A simulated device that holds only a launch's inputs.
+struct Inputs {
+    device: Device,
+    arguments: Vec<Argument>,
+}
+
 impl Kernel {
     /// Runs the launch on the simulator, on a copy of the buffers, even if they are on a real GPU.
     /// A fault is not an error here.
@@ -41,69 +43,70 @@ impl Kernel {
         block: impl Dimensions,
         arguments: impl Arguments,
     ) -> Result<Analysis> {
-        self.analyse_values(&self.shape(grid.sizes(), block.sizes())?, &arguments.values(), !self.fast)
+        let shape = self.shape(Sizes::of(grid, block))?;
+        self.analyse_bound(shape, &self.bind(&arguments.values())?, self.checks)
     }
 
-    pub(super) fn analyse_values(&self, shape: &Shape, values: &[Value], checked: bool) -> Result<Analysis> {
-        let bound = self.bind(values)?;
+    pub(super) fn analyse_bound(&self, shape: Shape, bound: &[Bound], checks: Checks) -> Result<Analysis> {
         let mut analysis = Analysis {
             findings: Vec::new(),
             counters: Counters::default(),
             kernel: self.clone(),
-            shape: *shape,
+            shape,
             profile: Profile::default(),
             notes: Vec::new(),
         };
-        if checked {
-            let (mut device, arguments) = self.copy_inputs(&bound)?;
-            let result =
-                device.launch(Call { code: &*self.code, shape: *shape, arguments: &arguments }, Checks::All)?;
-            analysis.notes = result.notes;
-            if let Some(report) = result.report {
+        if checks == Checks::All {
+            let mut copy = self.copy_inputs(bound)?;
+            let checked = copy.device.launch(Call { code: &*self.code, shape, arguments: &copy.arguments }, checks)?;
+            analysis.notes = checked.notes;
+            if let Some(report) = checked.report {
                 return Ok(Analysis { findings: report.findings, ..analysis });
             }
         }
-        let (mut device, arguments) = self.copy_inputs(&bound)?;
-        let profile = device.count(Call { code: &*self.code, shape: *shape, arguments: &arguments })?;
+        let profile = self.profile(shape, bound)?;
         Ok(Analysis { counters: profile.total(), profile, ..analysis })
     }
 
-    fn copy_inputs(&self, bound: &[Bound]) -> Result<(Device, Vec<Argument>)> {
-        let mut copy = Device::new(HOST);
-        if let Backend::Simulator(device) = &self.gpu.0.backend {
-            copy = lock(device).copy_for(Call {
-                code: &*self.code,
-                shape: Shape::ONE_THREAD,
-                arguments: &simulated_arguments(bound),
+    pub(super) fn profile(&self, shape: Shape, bound: &[Bound]) -> Result<Profile> {
+        let mut copy = self.copy_inputs(bound)?;
+        copy.device.count(Call { code: &*self.code, shape, arguments: &copy.arguments })
+    }
+
+    fn copy_inputs(&self, bound: &[Bound]) -> Result<Inputs> {
+        let Backend::Simulator(device) = &self.gpu.inner.backend else { return self.download_inputs(bound) };
+        let arguments = simulated_arguments(bound)?;
+        let call = Call { code: &*self.code, shape: Shape::ONE_THREAD, arguments: &arguments };
+        Ok(Inputs { device: lock(device).copy_for(call), arguments })
+    }
+
+    fn download_inputs(&self, bound: &[Bound]) -> Result<Inputs> {
+        let mut device = Device::new(HOST);
+        if let Some(kept) = lock(&self.gpu.inner.compiled).get(&self.code.listing().text) {
+            for (name, bytes) in &kept.variables {
+                device.set_variable(&*self.code, name, bytes)?;
+            }
+        }
+        let mut arguments = Vec::new();
+        for argument in bound {
+            arguments.push(match argument {
+                Bound::Bytes(bytes) => Argument::Bytes(bytes.clone()),
+                Bound::Buffer(buffer) => {
+                    // One that cannot fit is refused by `allocate`, so it need not be fetched.
+                    let fits = buffer.bytes <= limits::MEMORY_BYTES;
+                    let contents = if fits { buffer.snapshot()? } else { Allocation::default() };
+                    Argument::Buffer(device.allocate(buffer.bytes, || contents)?)
+                }
             });
         }
-        let set_on_gpu = lock(&self.gpu.0.modules).variables.get(&self.code.source.text).cloned().unwrap_or_default();
-        set_on_gpu.iter().try_for_each(|(name, bytes)| copy.set_variable(&*self.code, name, bytes).map(drop))?;
-        let mut argument = |bound: &Bound| match bound {
-            Bound::Bytes(bytes) => Ok(Argument::Bytes(bytes.clone())),
-            Bound::Buffer(buffer) => Ok(Argument::Buffer(match buffer.storage {
-                Storage::Simulated(id) => id,
-                Storage::Cuda(_) => {
-                    let contents =
-                        if buffer.bytes <= limits::MEMORY_BYTES { buffer.snapshot()? } else { Allocation::default() };
-                    copy.allocate(buffer.bytes, || contents)?
-                }
-            })),
-        };
-        let arguments = bound.iter().map(&mut argument).collect::<Result<_>>()?;
-        Ok((copy, arguments))
+        Ok(Inputs { device, arguments })
     }
 }
 
 impl Analysis {
     /// The counters of each source line that ran.
     pub fn lines(&self) -> BTreeMap<u32, Counters> {
-        self.profile
-            .lines()
-            .into_iter()
-            .filter(|&(line, _)| line > 0)
-            .map(|(line, profile)| (line, profile.counters))
-            .collect()
+        self.profile.counters_by_line()
     }
 
     /// The costliest global request on a line: one warp's addresses over memory sectors.
@@ -118,25 +121,29 @@ impl Analysis {
 
     /// The source, with the cost of each line.
     pub fn source(&self) -> Picture {
-        access::source(self.text(), &self.lines())
+        cost::by_line(self.listing(), &self.lines())
     }
 
-    fn text(&self) -> &Listing {
+    fn listing(&self) -> &Listing {
         self.kernel.code.listing()
     }
 
     fn sample(&self, line: u32, space: &str, pick: fn(&LineProfile) -> Option<&Sample>) -> Result<&Sample> {
-        let lines = self.profile.lines();
-        lines.get(&line).and_then(|profile| pick(profile)).ok_or_else(|| {
-            let others: Vec<_> =
-                lines.iter().filter(|(_, profile)| pick(profile).is_some()).map(|(line, _)| line.to_string()).collect();
-            Error::other(match (self.findings.first(), others.is_empty()) {
-                (Some(finding), _) => format!("there is nothing to draw until this is fixed: {}", finding.message),
-                (_, true) => format!("the kernel made no access to {space} memory"),
-                (_, false) => {
-                    format!("line {line} made no access to {space} memory. These lines did: {}", others.join(", "))
-                }
-            })
+        if let Some(finding) = self.findings.first() {
+            return Err(Error::other(format!("there is nothing to draw until this is fixed: {}", finding.message)));
+        }
+        let lines = self.profile.lines().into_iter();
+        let samples: BTreeMap<u32, &Sample> =
+            lines.filter_map(|(line, profile)| Some((line, pick(profile)?))).collect();
+        if samples.is_empty() {
+            return Err(Error::other(format!("the kernel made no access to {space} memory")));
+        }
+        samples.get(&line).copied().ok_or_else(|| {
+            let others: Vec<_> = samples.keys().map(u32::to_string).collect();
+            Error::other(format!(
+                "line {line} made no access to {space} memory. These lines did: {}",
+                others.join(", ")
+            ))
         })
     }
 
@@ -149,138 +156,24 @@ impl Analysis {
 
 impl Show for Analysis {
     fn outputs(&self) -> Vec<Rich> {
-        if let Some(report) = Report::new(self.text(), self.findings.clone()) {
+        if let Some(report) = Report::new(self.listing(), self.findings.clone()) {
             return report.outputs();
         }
-        let c = &self.counters;
-        let ratio = |count: u64, per: u64| significant(count as f64 / per as f64);
-        let some = |count: u64, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        let global = |requests, sectors, bytes| {
-            let (each, bytes) = (ratio(sectors, requests), some(bytes, "byte"));
-            format!("{}, {} ({each} a request), {bytes} used", some(requests, "request"), some(sectors, "sector"))
-        };
-        let shared =
-            |requests, conflicts| format!("{}, {}", some(requests, "request"), some(conflicts, "bank conflict"));
-        let rows = [
-            (
-                c.global_load_requests,
-                "Global loads",
-                global(c.global_load_requests, c.global_load_sectors, c.global_load_bytes),
-            ),
-            (
-                c.global_store_requests,
-                "Global stores",
-                global(c.global_store_requests, c.global_store_sectors, c.global_store_bytes),
-            ),
-            (c.shared_load_requests, "Shared loads", shared(c.shared_load_requests, c.shared_load_bank_conflicts)),
-            (c.shared_store_requests, "Shared stores", shared(c.shared_store_requests, c.shared_store_bank_conflicts)),
-            (
-                c.global_atomics + c.shared_atomics,
-                "Atomics",
-                format!("{} global, {} shared", c.global_atomics, c.shared_atomics),
-            ),
-            (
-                c.barriers + c.shuffles,
-                "Barriers and shuffles",
-                format!("{} and {}, counting warps", c.barriers, c.shuffles),
-            ),
-            (c.flops, "FLOPs", c.flops.to_string()),
-            (
-                1,
-                "Warp instructions",
-                format!("{}, with {} of 32 lanes active", c.instructions, ratio(c.active_lanes, c.instructions)),
-            ),
-            (1, "Divergent branches", c.divergent_branches.to_string()),
-        ];
-        let compiler = self.resources().ok().map(|(used, occupancy)| {
-            (
-                "From the compiler",
-                format!(
-                    "{} registers, {} shared bytes, {:.0}% theoretical occupancy",
-                    used.registers,
-                    used.shared_bytes,
-                    occupancy * 100.0
-                ),
-            )
-        });
-        let rows = rows.into_iter().filter(|row| row.0 > 0).map(|(_, name, value)| (name, value)).chain(compiler);
-        let table = Table::of_properties(&format!("{}, counted by the simulator", self.kernel.code.name), rows);
-        table.outputs().into_iter().chain(self.notes.iter().map(|note| Rich::note(note))).collect()
+        let mut table = cost::totals(self.kernel.code.name(), &self.counters);
+        if let Ok((used, occupancy)) = self.resources() {
+            let figures = format!(
+                "{} registers, {} shared bytes, {:.0}% theoretical occupancy",
+                used.registers,
+                used.shared_bytes,
+                occupancy * 100.0
+            );
+            table.row(["From the compiler", &figures]);
+        }
+        let mut outputs = table.outputs();
+        outputs.extend(self.notes.iter().map(|note| Rich::note(note)));
+        outputs
     }
 }
 
 crate::report::shown!(Analysis);
 crate::platform::display::evcxr_display!(Analysis);
-
-/// Enough of a launch on a real GPU to replay it once its buffers are gone.
-pub struct Replay {
-    code: Arc<Code>,
-    shape: Shape,
-    /// A scalar's bytes, or a buffer's size.
-    arguments: Vec<Result<Vec<u8>, usize>>,
-}
-
-impl Replay {
-    const KEPT: usize = 8;
-
-    pub(super) fn remember(gpu: &Gpu, code: &Arc<Code>, shape: &Shape, bound: &[Bound]) {
-        let argument = |bound: &Bound| match bound {
-            Bound::Bytes(bytes) => Ok(bytes.clone()),
-            Bound::Buffer(buffer) => Err(buffer.bytes),
-        };
-        let mut launches = lock(&gpu.0.unconfirmed);
-        launches.truncate(Replay::KEPT - 1);
-        launches.push_front(Replay {
-            code: code.clone(),
-            shape: *shape,
-            arguments: bound.iter().map(argument).collect(),
-        });
-    }
-
-    /// The first and last blocks, bounds only, on buffers of zeros.
-    fn run(&self) -> Option<Report> {
-        let mut device = Device::new(HOST);
-        let mut argument = |kept: &Result<Vec<u8>, usize>| match kept {
-            Ok(bytes) => Some(Argument::Bytes(bytes.clone())),
-            Err(bytes) => device.allocate(*bytes, || Allocation::holding(vec![0; *bytes])).ok().map(Argument::Buffer),
-        };
-        let arguments: Vec<_> = self.arguments.iter().map(&mut argument).collect::<Option<_>>()?;
-        let last = self.shape.blocks() - 1;
-        [0, last].into_iter().find_map(|block| {
-            let mut findings = device
-                .run(
-                    Call { code: &*self.code, shape: self.shape, arguments: &arguments },
-                    Build::Debug,
-                    Mode::Fast,
-                    block..block + 1,
-                )
-                .ok()?
-                .findings;
-            // Anything else may only be the effect of the zeros.
-            findings.retain(|finding| {
-                matches!(
-                    finding.kind,
-                    crate::report::finding::FindingKind::OutOfBounds | crate::report::finding::FindingKind::Misaligned
-                )
-            });
-            Report::new(self.code.listing(), findings)
-        })
-    }
-}
-
-/// `launches` are the suspects, newest first.
-pub fn explain_crash(what: &str, launches: VecDeque<Replay>) -> String {
-    match (launches.iter().rev().find_map(|launch| Some((launch, launch.run()?))), launches.front()) {
-        (Some((launch, report)), _) => {
-            format!(
-                "{} failed on the GPU: {what}.\nReplaying its first and last blocks on the simulator, with buffers of zeros, gives:\n\n{report}",
-                launch.code.name
-            )
-        }
-        (None, Some(launch)) => format!(
-            "{} failed on the GPU: {what}.\nReplaying its first and last blocks with buffers of zeros showed nothing, so the fault may depend on the data. Try kernel.analyse(...) with the same arguments.",
-            launch.code.name
-        ),
-        (None, None) => format!("a kernel failed on the GPU: {what}"),
-    }
-}

@@ -53,13 +53,15 @@ integers!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
 
 impl<X: Dimensions, Y: Dimensions> Dimensions for (X, Y) {
     fn sizes(self) -> [i128; 3] {
-        [self.0.sizes()[0], self.1.sizes()[0], 1]
+        let (x, y) = self;
+        (x, y, 1).sizes()
     }
 }
 
 impl<X: Dimensions, Y: Dimensions, Z: Dimensions> Dimensions for (X, Y, Z) {
     fn sizes(self) -> [i128; 3] {
-        [self.0.sizes()[0], self.1.sizes()[0], self.2.sizes()[0]]
+        let (x, y, z) = self;
+        [x.sizes()[0], y.sizes()[0], z.sizes()[0]]
     }
 }
 

@@ -1,9 +1,9 @@
 //! Matrix multiplication by cuBLAS, or on the simulator by a CPU library with the same rules.
 
-use super::raw::{RawBuffer, Storage};
+use super::raw::{Place, RawBuffer};
 use super::{Buffer, Gpu, Op};
 use crate::cuda;
-use crate::cuda::gemm::{Gemm, MathMode, Transpose};
+use crate::cuda::gemm::{Gemm, MathMode, Operand, Operands, Transpose};
 use crate::platform::session;
 use crate::report::error::Result;
 use crate::report::profile::Counters;
@@ -16,7 +16,7 @@ pub struct Blas {
 
 impl Gpu {
     pub fn blas(&self, mode: MathMode) -> Result<Blas> {
-        let real = self.device().map(|device| cuda::Cublas::new(device, mode)).transpose()?;
+        let real = self.real_device().map(|device| cuda::Cublas::new(device, mode)).transpose()?;
         if real.is_none() {
             session::notice(
                 "on the simulator, cuBLAS calls run on a CPU matrix library with the same column-major rules",
@@ -46,74 +46,63 @@ impl Blas {
         c: &mut Buffer<f32>,
         ldc: usize,
     ) -> Result<()> {
-        self.run(
-            &Gemm { transpose: [transpose_a, transpose_b], m, n, k, alpha, beta, leading: [lda, ldb, ldc] },
-            [&a.raw, &b.raw, &c.raw],
-        )
+        let gemm = Gemm {
+            m,
+            n,
+            k,
+            alpha,
+            beta,
+            a: Operand { transpose: transpose_a, leading: lda },
+            b: Operand { transpose: transpose_b, leading: ldb },
+            ldc,
+        };
+        self.run(&gemm, Operands { a: &a.raw, b: &b.raw, c: &c.raw })
     }
 
-    pub(super) fn run(&self, gemm: &Gemm, buffers: [&RawBuffer; 3]) -> Result<()> {
-        buffers.iter().try_for_each(|buffer| self.gpu.require_own(&buffer.gpu, "a matrix"))?;
-        gemm.check(buffers.map(|buffer| buffer.bytes / 4))?;
+    pub(super) fn run(&self, gemm: &Gemm, buffers: Operands<&RawBuffer>) -> Result<()> {
+        buffers.try_map(|buffer| self.gpu.require_own(&buffer.gpu, "a matrix"))?;
+        gemm.check(buffers.try_map(|buffer| Ok(buffer.bytes / size_of::<f32>()))?)?;
         self.gpu.note(Op::Gemm { m: gemm.m, n: gemm.n, k: gemm.k });
         let Some(cublas) = &self.real else { return self.simulate(gemm, buffers) };
-        let timing = self.gpu.before_device_work()?;
-        cublas.sgemm(
-            gemm,
-            buffers.map(|buffer| if let Storage::Cuda(memory) = &buffer.storage { memory.address } else { 0 }),
-        )?;
-        if timing { Ok(()) } else { self.gpu.finish(None) }
+        self.gpu.before_device_work()?;
+        cublas.sgemm(gemm, buffers.try_map(|buffer| Ok(buffer.real_memory()?.address))?)?;
+        self.gpu.finish_unless_timing()
     }
 
-    fn simulate(&self, gemm: &Gemm, buffers: [&RawBuffer; 3]) -> Result<()> {
+    fn simulate(&self, gemm: &Gemm, buffers: Operands<&RawBuffer>) -> Result<()> {
         self.gpu.count(|| Ok(Counters { flops: (2 * gemm.m * gemm.n * gemm.k) as u64, ..Counters::default() }))?;
-        let read = |buffer: &RawBuffer, round: bool| -> Result<Vec<f32>> {
-            let value = |&bytes: &[u8; 4]| {
-                f32::from_bits(if round {
-                    u32::from_le_bytes(bytes).saturating_add(1 << 12) & !0x1fff
-                } else {
-                    u32::from_le_bytes(bytes)
-                })
-            };
-            Ok(buffer.snapshot()?.bytes.as_chunks().0.iter().map(value).collect())
-        };
-        let round = self.mode == MathMode::Tf32;
-        let (a, b, mut c) = (read(buffers[0], round)?, read(buffers[1], round)?, read(buffers[2], false)?);
-        let strides = |index: usize| {
-            if gemm.transpose[index] == Transpose::No {
-                (1, gemm.leading[index] as isize)
-            } else {
-                (gemm.leading[index] as isize, 1)
+        let mut values = buffers.try_map(read_floats)?;
+        if self.mode == MathMode::Tf32 {
+            for input in values.a.iter_mut().chain(&mut values.b) {
+                *input = round_to_tf32(*input);
             }
-        };
-        let ((a_row, a_column), (b_row, b_column), ldc) = (strides(0), strides(1), gemm.leading[2]);
-        // SAFETY: `check` has shown that each matrix lies within its vector.
-        unsafe {
-            matrixmultiply::sgemm(
-                gemm.m,
-                gemm.k,
-                gemm.n,
-                gemm.alpha,
-                a.as_ptr(),
-                a_row,
-                a_column,
-                b.as_ptr(),
-                b_row,
-                b_column,
-                gemm.beta,
-                c.as_mut_ptr(),
-                1,
-                ldc as isize,
-            );
         }
-        let columns = (0..gemm.n).map(|column| column * ldc).filter(|_| gemm.m > 0);
-        buffers[2].with(
-            |_, _| Ok(()),
-            |out| {
-                columns.for_each(|start| _ = out.write(start * 4, bytemuck::cast_slice(&c[start..start + gemm.m]), 0))
-            },
-        )
+        gemm.run_on_cpu(&values.a, &values.b, &mut values.c)?;
+        // Only the columns are written, so that the gaps between them stay unset.
+        if let Place::Simulator(handle) = buffers.c.place()?
+            && gemm.m > 0
+        {
+            handle.with(|out| {
+                for start in (0..gemm.n).map(|column| column * gemm.ldc) {
+                    let column = &values.c[start..start + gemm.m];
+                    out.write(start * size_of::<f32>(), bytemuck::cast_slice(column), 0);
+                }
+            })?;
+        }
+        Ok(())
     }
+}
+
+fn read_floats(buffer: &RawBuffer) -> Result<Vec<f32>> {
+    let bytes = buffer.snapshot()?.bytes;
+    let (floats, _) = bytes.as_chunks();
+    Ok(floats.iter().copied().map(f32::from_le_bytes).collect())
+}
+
+/// Keeps 10 of the 23 bits of the mantissa.
+fn round_to_tf32(value: f32) -> f32 {
+    const DROPPED: u32 = (1 << 13) - 1;
+    f32::from_bits(value.to_bits().saturating_add(DROPPED.div_ceil(2)) & !DROPPED)
 }
 
 impl std::fmt::Debug for Blas {

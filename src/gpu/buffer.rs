@@ -1,10 +1,9 @@
-//! Typed memory on the device, and pinned memory on the host.
+//! Typed memory on the device.
 
-use super::raw::{RawBuffer, Storage};
-use super::{Gpu, lock};
-use crate::cuda;
+use super::Gpu;
+use super::raw::RawBuffer;
 use crate::element::Element;
-use crate::report::error::{Error, Result};
+use crate::report::error::Result;
 use bytemuck::{cast_slice, cast_slice_mut};
 use std::fmt;
 use std::marker::PhantomData;
@@ -30,34 +29,6 @@ impl Gpu {
         let mut buffer = self.empty(length)?;
         buffer.zero()?;
         Ok(buffer)
-    }
-
-    /// Zeroed host memory that the GPU can copy from and to directly.
-    pub fn pinned<T: Element>(&self, length: usize) -> Result<Pinned<T>> {
-        let bytes = length.saturating_mul(size_of::<T>());
-        let memory = match self.device() {
-            Some(device) => Host::Locked(self.explained(device.allocate_host(bytes))?),
-            None if bytes <= self.limits().memory_bytes => Host::Heap(vec![T::zeroed(); length]),
-            None => {
-                return Err(Error::Device(format!(
-                    "out of memory: the simulator pins at most {}",
-                    crate::report::bytes(self.limits().memory_bytes)
-                )));
-            }
-        };
-        let pinned = Pinned { gpu: self.clone(), memory };
-        lock(&self.0.pinned).push(pinned.addresses());
-        Ok(pinned)
-    }
-
-    pub fn pinned_from<T: Element>(&self, values: &[T]) -> Result<Pinned<T>> {
-        let mut pinned = self.pinned(values.len())?;
-        pinned.copy_from_slice(values);
-        Ok(pinned)
-    }
-
-    pub(super) fn is_pinned(&self, bytes: &[u8]) -> bool {
-        lock(&self.0.pinned).iter().any(|range| range.contains(&bytes.as_ptr().addr()))
     }
 }
 
@@ -97,62 +68,12 @@ impl<T: Element> Buffer<T> {
 
     /// The cudarc allocation underneath, as bytes.
     pub fn cudarc(&self) -> Option<&cudarc::driver::CudaSlice<u8>> {
-        if let Storage::Cuda(memory) = &self.raw.storage { Some(&memory.slice) } else { None }
+        Some(&self.raw.real_memory().ok()?.slice)
     }
 }
 
 impl<T: Element> fmt::Debug for Buffer<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Buffer of {} {} on {}", self.len(), T::SCALAR.rust_name(), self.raw.gpu.name())
-    }
-}
-
-pub(super) enum Host<T> {
-    Locked(cuda::HostMemory),
-    Heap(Vec<T>),
-}
-
-/// Page-locked host memory. It is used like a slice.
-pub struct Pinned<T: Element> {
-    gpu: Gpu,
-    pub(super) memory: Host<T>,
-}
-
-impl<T: Element> Pinned<T> {
-    fn addresses(&self) -> std::ops::Range<usize> {
-        self.as_ptr_range().start.addr()..self.as_ptr_range().end.addr()
-    }
-}
-
-impl<T: Element> std::ops::Deref for Pinned<T> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
-        match &self.memory {
-            Host::Locked(memory) => cast_slice(memory.bytes()),
-            Host::Heap(values) => values,
-        }
-    }
-}
-
-impl<T: Element> std::ops::DerefMut for Pinned<T> {
-    fn deref_mut(&mut self) -> &mut [T] {
-        match &mut self.memory {
-            Host::Locked(memory) => cast_slice_mut(memory.bytes_mut()),
-            Host::Heap(values) => values,
-        }
-    }
-}
-
-impl<T: Element> Drop for Pinned<T> {
-    fn drop(&mut self) {
-        let own = self.addresses();
-        lock(&self.gpu.0.pinned).retain(|range| *range != own);
-    }
-}
-
-impl<T: Element> fmt::Debug for Pinned<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Pinned memory of {} {}", self.len(), T::SCALAR.rust_name())
     }
 }

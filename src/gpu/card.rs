@@ -47,15 +47,16 @@ pub fn devices() -> Result<Devices> {
 
 impl Show for Devices {
     fn outputs(&self) -> Vec<Rich> {
-        let why = self.why_none.iter().map(|why| Rich::note(&format!("No GPU is in use: {why}.")));
-        let numbered =
-            self.gpus.iter().enumerate().flat_map(|(index, card)| {
-                Card { name: format!("GPU {index}: {}", card.name), ..card.clone() }.outputs()
-            });
-        why.chain(numbered)
-            .chain(self.simulator.iter().flat_map(Show::outputs))
-            .chain(self.recorded.iter().flat_map(Show::outputs))
-            .collect()
+        let mut outputs = Vec::new();
+        if let Some(why) = &self.why_none {
+            outputs.push(Rich::note(&format!("No GPU is in use: {why}.")));
+        }
+        for (index, card) in self.gpus.iter().enumerate() {
+            outputs.extend(Card { name: format!("GPU {index}: {}", card.name), ..card.clone() }.outputs());
+        }
+        outputs.extend(self.simulator.iter().flat_map(Show::outputs));
+        outputs.extend(self.recorded.iter().flat_map(Show::outputs));
+        outputs
     }
 }
 

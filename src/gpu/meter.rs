@@ -1,9 +1,13 @@
 //! Measures the device work inside a closure: with events on a GPU, by counting on the simulator.
+//!
+//! Kernel time leaves out copies to and from the host. So device work opens a span, a transfer
+//! closes it, and the time is the sum of the spans.
 
+use super::Gpu;
 use super::raw::RawBuffer;
-use super::{Gpu, lock};
 use crate::cuda;
 use crate::element::Scalar;
+use crate::platform::lock;
 use crate::report::error::Result;
 use crate::report::profile::Counters;
 
@@ -11,53 +15,72 @@ use crate::report::profile::Counters;
 pub enum Meter {
     #[default]
     Off,
-    /// Events in pairs. An odd one out starts a span that is still open.
-    Timing(Vec<cuda::Event>),
+    Timing(Spans),
     Counting(Counters),
 }
 
+#[derive(Default)]
+pub struct Spans {
+    closed: Vec<Span>,
+    open_since: Option<cuda::Event>,
+}
+
+struct Span {
+    start: cuda::Event,
+    end: cuda::Event,
+}
+
 /// Turns the meter off again, even if the closure fails or panics.
-struct Running<'a>(&'a Gpu);
+struct Running<'a> {
+    gpu: &'a Gpu,
+}
 
 impl Drop for Running<'_> {
     fn drop(&mut self) {
-        *lock(&self.0.0.meter) = Meter::Off;
+        *lock(&self.gpu.inner.meter) = Meter::Off;
     }
 }
 
 impl Gpu {
     fn metered(&self, meter: Meter, work: &mut dyn FnMut() -> Result<()>) -> Result<Meter> {
-        *lock(&self.0.meter) = meter;
-        let _running = Running(self);
+        *lock(&self.inner.meter) = meter;
+        let _running = Running { gpu: self };
         work()?;
         self.before_transfer()?;
-        Ok(std::mem::take(&mut *lock(&self.0.meter)))
+        Ok(std::mem::take(&mut *lock(&self.inner.meter)))
     }
 
-    /// Returns whether work is being timed, in which case a launch is queued without waiting.
-    pub(super) fn before_device_work(&self) -> Result<bool> {
-        self.span(true)
-    }
-
-    /// Copies to and from the host are left out of kernel time.
-    pub(super) fn before_transfer(&self) -> Result<()> {
-        self.span(false).map(drop)
-    }
-
-    fn span(&self, open: bool) -> Result<bool> {
-        let (Meter::Timing(events), Some(device)) = (&mut *lock(&self.0.meter), self.device()) else {
-            return Ok(false);
-        };
-        if (events.len() % 2 == 1) != open {
-            events.push(self.explained(device.record(None))?);
+    pub(super) fn before_device_work(&self) -> Result<()> {
+        if let Meter::Timing(spans) = &mut *lock(&self.inner.meter)
+            && let Some(device) = self.real_device()
+            && spans.open_since.is_none()
+        {
+            spans.open_since = Some(self.explained(device.record(None))?);
         }
-        Ok(true)
+        Ok(())
     }
 
+    pub(super) fn before_transfer(&self) -> Result<()> {
+        if let Meter::Timing(spans) = &mut *lock(&self.inner.meter)
+            && let Some(device) = self.real_device()
+            && let Some(start) = spans.open_since.take()
+        {
+            spans.closed.push(Span { start, end: self.explained(device.record(None))? });
+        }
+        Ok(())
+    }
+
+    /// Work that is being timed is only queued, since a wait would leave the card idle inside a span.
+    pub(super) fn finish_unless_timing(&self) -> Result<()> {
+        let is_timing = matches!(*lock(&self.inner.meter), Meter::Timing(_));
+        if is_timing { Ok(()) } else { self.finish() }
+    }
+
+    /// Adds to the count, if there is one. `counters` is slow, so it runs only then.
     pub(super) fn count(&self, counters: impl FnOnce() -> Result<Counters>) -> Result<()> {
-        if matches!(*lock(&self.0.meter), Meter::Counting(_)) {
+        if matches!(*lock(&self.inner.meter), Meter::Counting(_)) {
             let more = counters()?;
-            if let Meter::Counting(total) = &mut *lock(&self.0.meter) {
+            if let Meter::Counting(total) = &mut *lock(&self.inner.meter) {
                 *total += more;
             }
         }
@@ -66,11 +89,10 @@ impl Gpu {
 
     /// Runs `work` once, and returns what the simulator counted.
     pub(crate) fn counted(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<Counters> {
-        Ok(if let Meter::Counting(total) = self.metered(Meter::Counting(Counters::default()), work)? {
-            total
-        } else {
-            Counters::default()
-        })
+        match self.metered(Meter::Counting(Counters::default()), work)? {
+            Meter::Counting(total) => Ok(total),
+            _ => Ok(Counters::default()),
+        }
     }
 
     /// Queues `work` several times back to back, and returns each one's time in milliseconds.
@@ -82,16 +104,17 @@ impl Gpu {
         work: &mut dyn FnMut() -> Result<()>,
     ) -> Result<Vec<f64>> {
         let scratch = (evict_bytes > 0).then(|| RawBuffer::new(self, Scalar::U8, evict_bytes)).transpose()?;
-        let mut meters = Vec::new();
+        let mut all_runs = Vec::new();
         for _ in 0..runs {
-            scratch.iter().try_for_each(RawBuffer::zero)?;
-            meters.push(self.metered(Meter::Timing(Vec::new()), work)?);
+            if let Some(scratch) = &scratch {
+                scratch.zero()?;
+            }
+            if let Meter::Timing(spans) = self.metered(Meter::Timing(Spans::default()), work)? {
+                all_runs.push(spans);
+            }
         }
-        self.finish(None)?;
-        let total = |meter: &Meter| match meter {
-            Meter::Timing(events) => events.chunks_exact(2).map(|pair| pair[0].elapsed_ms(&pair[1])).sum(),
-            _ => Ok(0.0),
-        };
-        meters.iter().map(total).collect()
+        self.finish()?;
+        let total_ms = |spans: &Spans| spans.closed.iter().map(|span| span.start.elapsed_ms(&span.end)).sum();
+        all_runs.iter().map(total_ms).collect()
     }
 }

@@ -1,92 +1,82 @@
-//! The device handle, and everything made from it. Each operation goes to one of two back ends.
+//! The device handle, and everything made from it.
+//!
+//! A [`Gpu`] is one of two back ends: a real card, or the simulator. Every operation is checked
+//! here in the same way for both, noted in the trace, and only then handed to the back end. So a
+//! mistake gets the same words with a card as without.
 
 mod analysis;
 mod arguments;
 mod blas;
 mod buffer;
 mod card;
+mod code;
+mod compile;
+mod crash;
 mod kernel;
+mod launch;
 mod meter;
+mod pinned;
 pub mod raw;
 mod stream;
+mod trace;
+mod waited;
 
 pub use analysis::Analysis;
 pub use arguments::{Argument, Arguments, ByValue, Dimensions};
 pub use blas::Blas;
-pub use buffer::{Buffer, Pinned};
+pub use buffer::Buffer;
 pub use card::{Devices, devices};
 pub use kernel::Kernel;
+pub use pinned::Pinned;
 pub use stream::{Event, Stream, Transfer};
+pub use trace::Op;
 
 use crate::cuda;
 use crate::device::card::Card;
 use crate::device::limits::Limits;
-use crate::device::shape::Shape;
 use crate::device::state::Device;
 use crate::platform::choice::DeviceChoice;
+use crate::platform::recorded::Recorded;
 use crate::platform::{HOST, lock, session};
 use crate::report::error::{Error, Result};
-use serde::Serialize;
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
-/// Something that the host asked of the device. Stream 0 is the default one.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub enum Op {
-    #[non_exhaustive]
-    Upload { bytes: usize, pinned: bool, stream: usize },
-    #[non_exhaustive]
-    Download { bytes: usize, pinned: bool, stream: usize },
-    #[non_exhaustive]
-    Copy { bytes: usize },
-    #[non_exhaustive]
-    Launch { kernel: String, grid: [u32; 3], block: [u32; 3], stream: usize },
-    #[non_exhaustive]
-    Gemm { m: usize, n: usize, k: usize },
-    #[non_exhaustive]
-    Record { event: usize, stream: usize },
-    /// For a stream or a transfer on it, for an event, or, with neither, for the whole device.
-    #[non_exhaustive]
-    Wait { stream: Option<usize>, event: Option<usize> },
-    #[non_exhaustive]
-    Elapsed { start: usize, end: usize },
-}
-
-const TRACE_LENGTH: usize = 10_000;
-
 enum Backend {
-    Cuda(cuda::Device, Box<Card>),
+    Cuda { device: cuda::Device, card: Box<Card> },
     Simulator(Mutex<Device>),
 }
 
 struct Inner {
     backend: Backend,
     trace: Mutex<VecDeque<Op>>,
-    /// Numbers streams and events.
+    /// Streams and events are numbered together, from 1.
     next_id: AtomicUsize,
-    waited: Mutex<stream::Waited>,
+    waited: Mutex<waited::Waited>,
+    /// The addresses of the pinned memory that is alive.
     pinned: Mutex<Vec<Range<usize>>>,
-    modules: Mutex<kernel::Cache>,
-    /// Launches since the device was last seen to be healthy.
-    unconfirmed: Mutex<VecDeque<analysis::Replay>>,
-    crashed: AtomicBool,
+    compiled: Mutex<compile::Cache>,
+    health: Mutex<crash::Health>,
     meter: Mutex<meter::Meter>,
 }
 
 /// A real GPU or the simulator. Clones share one device.
 #[derive(Clone)]
-pub struct Gpu(Arc<Inner>);
+pub struct Gpu {
+    inner: Arc<Inner>,
+}
 
+/// The real cards that this process has opened.
 static OPEN: Mutex<Vec<Weak<Inner>>> = Mutex::new(Vec::new());
 
+/// Lets every card finish, so that a crash is blamed on the cell that caused it.
 pub fn wait_for_all() {
-    let open: Vec<_> = lock(&OPEN).iter().filter_map(Weak::upgrade).map(Gpu).collect();
-    for gpu in open {
+    let open: Vec<_> = lock(&OPEN).iter().filter_map(Weak::upgrade).collect();
+    for inner in open {
         // A crash is signalled to the session on the way.
-        let _ = gpu.finish(None);
+        let _ = Gpu { inner }.finish();
     }
 }
 
@@ -106,10 +96,12 @@ impl Gpu {
 
     /// A real GPU, by its position among the visible ones.
     pub fn open_index(index: usize) -> Result<Gpu> {
-        let gpu = Gpu::with(Backend::Cuda(cuda::Device::open(index)?, Box::new(cuda::card(index)?)));
+        let device = cuda::Device::open(index)?;
+        let card = Box::new(cuda::card(index)?);
+        let gpu = Gpu::with(Backend::Cuda { device, card });
         let mut open = lock(&OPEN);
         open.retain(|known| known.strong_count() > 0);
-        open.push(Arc::downgrade(&gpu.0));
+        open.push(Arc::downgrade(&gpu.inner));
         Ok(gpu)
     }
 
@@ -118,18 +110,17 @@ impl Gpu {
     }
 
     fn with(backend: Backend) -> Gpu {
-        let (trace, waited, pinned, modules, unconfirmed, crashed, meter) = Default::default();
-        Gpu(Arc::new(Inner {
+        let inner = Inner {
             backend,
-            trace,
+            trace: Mutex::default(),
             next_id: AtomicUsize::new(1),
-            waited,
-            pinned,
-            modules,
-            unconfirmed,
-            crashed,
-            meter,
-        }))
+            waited: Mutex::default(),
+            pinned: Mutex::default(),
+            compiled: Mutex::default(),
+            health: Mutex::default(),
+            meter: Mutex::default(),
+        };
+        Gpu { inner: Arc::new(inner) }
     }
 
     pub fn is_simulator(&self) -> bool {
@@ -151,75 +142,54 @@ impl Gpu {
 
     /// This card's properties. The simulator has none, so it gives those of a recorded card.
     pub fn card(&self) -> Result<Card> {
-        let recorded = || crate::platform::recorded::Recorded::get()?.card.clone();
+        let recorded = || Recorded::get()?.card.clone();
         self.real_card().cloned().or_else(recorded).ok_or_else(|| {
             Error::other("the simulator is not a card, and no recorded one is at hand: use gpu.limits()")
         })
     }
 
     pub(crate) fn real_card(&self) -> Option<&Card> {
-        if let Backend::Cuda(_, card) = &self.0.backend { Some(card) } else { None }
+        match &self.inner.backend {
+            Backend::Cuda { card, .. } => Some(card),
+            Backend::Simulator(_) => None,
+        }
     }
 
-    fn device(&self) -> Option<&cuda::Device> {
-        if let Backend::Cuda(device, _) = &self.0.backend { Some(device) } else { None }
+    fn real_device(&self) -> Option<&cuda::Device> {
+        match &self.inner.backend {
+            Backend::Cuda { device, .. } => Some(device),
+            Backend::Simulator(_) => None,
+        }
     }
 
     /// The cudarc context underneath.
     pub fn cudarc(&self) -> Option<Arc<cudarc::driver::CudaContext>> {
-        Some(self.device()?.context.clone())
+        Some(self.real_device()?.context.clone())
     }
 
     /// Waits for everything on every stream.
     pub fn wait(&self) -> Result<()> {
         self.note(Op::Wait { stream: None, event: None });
-        self.finish(None)
+        self.finish()
     }
 
-    pub(crate) fn finish(&self, stream: Option<&Stream>) -> Result<()> {
-        self.note_waited(stream.map(Stream::id), usize::MAX);
-        let Some(device) = self.device() else { return Ok(()) };
-        self.explained(device.wait(stream.and_then(Stream::real)))?;
-        if stream.is_none() {
-            lock(&self.0.unconfirmed).clear();
-        }
+    /// The same, for our own needs, so it stays out of the trace.
+    pub(crate) fn finish(&self) -> Result<()> {
+        self.note_waited_everywhere();
+        let Some(device) = self.real_device() else { return Ok(()) };
+        self.explained(device.wait(None))?;
+        lock(&self.inner.health).clear_suspects();
         Ok(())
     }
 
-    /// The last 10,000 copies, launches, events and waits, oldest first.
-    pub fn trace(&self) -> Vec<Op> {
-        lock(&self.0.trace).iter().cloned().collect()
+    fn new_id(&self) -> usize {
+        self.inner.next_id.fetch_add(1, Ordering::Relaxed)
     }
 
-    pub fn clear_trace(&self) {
-        lock(&self.0.trace).clear();
-    }
-
-    fn note(&self, op: Op) {
-        let mut trace = lock(&self.0.trace);
-        if trace.len() == TRACE_LENGTH {
-            trace.pop_front();
-        }
-        trace.push_back(op);
-    }
-
-    /// A crash shows up in whichever driver call comes next, so every call passes through here.
-    fn explained<T>(&self, result: Result<T>) -> Result<T> {
-        let Err(Error::Crashed(what)) = &result else { return result };
-        if self.0.crashed.swap(true, Ordering::Relaxed) {
-            return Err(Error::Crashed(format!(
-                "an earlier kernel failed ({what}), and this process cannot use the GPU again"
-            )));
-        }
-        let launches = std::mem::take(&mut *lock(&self.0.unconfirmed));
-        let message = analysis::explain_crash(what, launches);
-        session::send(&session::Signal::GpuLost(message.clone()));
-        Err(Error::Crashed(message))
-    }
-
+    /// Two handles on one card share its memory. Two simulators share nothing.
     fn require_own(&self, other: &Gpu, what: &str) -> Result<()> {
-        let same_card = self.real_card().zip(other.real_card()).is_some_and(|(a, b)| a.uuid == b.uuid);
-        if Arc::ptr_eq(&self.0, &other.0) || same_card {
+        let same_card = self.real_card().zip(other.real_card()).is_some_and(|(ours, theirs)| ours.uuid == theirs.uuid);
+        if Arc::ptr_eq(&self.inner, &other.inner) || same_card {
             return Ok(());
         }
         Err(Error::Arguments(format!(

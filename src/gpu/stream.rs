@@ -1,13 +1,14 @@
 //! Queues of work that may overlap, and events that mark points in them.
 
-use super::buffer::Host;
-use super::{Arguments, Buffer, Dimensions, Gpu, Kernel, Op, Pinned, lock};
-use crate::cuda;
+use super::launch::Sizes;
+use super::pinned::Host;
+use super::raw::Place;
+use super::{Arguments, Buffer, Dimensions, Gpu, Kernel, Op, Pinned};
+use crate::cuda::{self, Direction};
 use crate::element::Element;
 use crate::report::error::{Error, Result};
-use std::collections::HashMap;
+use bytemuck::{cast_slice, cast_slice_mut};
 use std::fmt;
-use std::sync::atomic::Ordering;
 
 /// A queue. Its work runs in order, and may overlap with that of other streams.
 /// The simulator does the work at once, but keeps the same trace.
@@ -32,28 +33,10 @@ pub struct Transfer<T: Element> {
     memory: Option<Pinned<T>>,
 }
 
-/// The host has waited for the events numbered below these, on every stream and on each.
-#[derive(Default)]
-pub struct Waited {
-    everywhere: usize,
-    streams: HashMap<usize, usize>,
-}
-
 impl Gpu {
     pub fn stream(&self) -> Result<Stream> {
-        let real = self.explained(self.device().map(cuda::Device::stream).transpose())?;
-        Ok(Stream { gpu: self.clone(), id: self.0.next_id.fetch_add(1, Ordering::Relaxed), real })
-    }
-
-    pub(super) fn note_waited(&self, stream: Option<usize>, through: usize) {
-        let (mut waited, bound) =
-            (lock(&self.0.waited), through.saturating_add(1).min(self.0.next_id.load(Ordering::Relaxed)));
-        match stream {
-            Some(stream) => {
-                _ = waited.streams.entry(stream).and_modify(|known| *known = bound.max(*known)).or_insert(bound)
-            }
-            None => *waited = Waited { everywhere: bound, streams: HashMap::new() },
-        }
+        let real = self.explained(self.real_device().map(cuda::Device::stream).transpose())?;
+        Ok(Stream { gpu: self.clone(), id: self.new_id(), real })
     }
 }
 
@@ -76,52 +59,45 @@ impl Stream {
         arguments: impl Arguments,
     ) -> Result<()> {
         self.gpu.require_own(&kernel.gpu, "the kernel")?;
-        kernel.launch_values(grid.sizes(), block.sizes(), &arguments.values(), Some(self))
+        kernel.launch_values(Sizes::of(grid, block), &arguments.values(), Some(self))
     }
 
     pub fn upload<T: Element>(&self, from: Pinned<T>, to: &mut Buffer<T>) -> Result<Transfer<T>> {
-        self.copy(from, to, true)
+        self.copy(from, to, Direction::ToDevice)
     }
 
     pub fn download<T: Element>(&self, from: &Buffer<T>, to: Pinned<T>) -> Result<Transfer<T>> {
-        self.copy(to, from, false)
+        self.copy(to, from, Direction::ToHost)
     }
 
-    fn copy<T: Element>(&self, mut pinned: Pinned<T>, buffer: &Buffer<T>, to_device: bool) -> Result<Transfer<T>> {
-        let (raw, bytes, stream) = (&buffer.raw, buffer.raw.bytes, self.id);
+    fn copy<T: Element>(&self, mut pinned: Pinned<T>, buffer: &Buffer<T>, direction: Direction) -> Result<Transfer<T>> {
+        let raw = &buffer.raw;
         self.gpu.require_own(&raw.gpu, "the buffer")?;
         raw.require_length(size_of_val(&*pinned), "the pinned memory")?;
         self.gpu.before_transfer()?;
-        match (&mut pinned.memory, &self.real) {
-            // SAFETY: the transfer owns the pinned memory, and waits before giving it up or dropping it.
-            (Host::Locked(host), Some(real)) => {
-                raw.with(|device, memory| unsafe { device.start_copy(real, memory, host, to_device) }, |_| ())?
+        match (raw.place()?, &mut pinned.memory, &self.real) {
+            (Place::Card { device, memory }, Host::Locked(host), Some(stream)) => {
+                // SAFETY: the transfer owns the pinned memory, and waits before giving it up or dropping it.
+                self.gpu.explained(unsafe { device.start_copy(stream, memory, host, direction) })?;
             }
-            (Host::Heap(host), None) if to_device => {
-                raw.with(|_, _| Ok(()), |allocation| allocation.set_all(bytemuck::cast_slice(host)))?
-            }
-            (Host::Heap(host), None) => {
-                raw.with(|_, _| Ok(()), |allocation| bytemuck::cast_slice_mut(host).copy_from_slice(&allocation.bytes))?
-            }
+            (Place::Simulator(handle), Host::Heap(host), None) => handle.with(|allocation| match direction {
+                Direction::ToDevice => allocation.set_all(cast_slice(host)),
+                Direction::ToHost => cast_slice_mut(host).copy_from_slice(&allocation.bytes),
+            })?,
             _ => return Err(Error::Arguments("the pinned memory belongs to another Gpu".into())),
         }
-        self.gpu.note(if to_device {
-            Op::Upload { bytes, pinned: true, stream }
-        } else {
-            Op::Download { bytes, pinned: true, stream }
+        self.gpu.note(match direction {
+            Direction::ToDevice => Op::Upload { bytes: raw.bytes, pinned: true, stream: self.id },
+            Direction::ToHost => Op::Download { bytes: raw.bytes, pinned: true, stream: self.id },
         });
-        let done = self.mark().inspect_err(|_| drop(self.gpu.finish(Some(self))))?;
+        // With no event to wait for later, the copy must end before the pinned memory is dropped.
+        let done = self.mark().inspect_err(|_| drop(self.finish()))?;
         Ok(Transfer { done, memory: Some(pinned) })
     }
 
     fn mark(&self) -> Result<Event> {
-        let real = self.gpu.explained(self.gpu.device().map(|device| device.record(self.real())).transpose())?;
-        Ok(Event {
-            gpu: self.gpu.clone(),
-            id: self.gpu.0.next_id.fetch_add(1, Ordering::Relaxed),
-            stream: self.id,
-            real,
-        })
+        let real = self.gpu.real_device().map(|device| device.record(self.real())).transpose();
+        Ok(Event { real: self.gpu.explained(real)?, gpu: self.gpu.clone(), id: self.gpu.new_id(), stream: self.id })
     }
 
     /// Queues an event, which happens when the work before it is done.
@@ -131,7 +107,13 @@ impl Stream {
 
     pub fn wait(&self) -> Result<()> {
         self.gpu.note(Op::Wait { stream: Some(self.id), event: None });
-        self.gpu.finish(Some(self))
+        self.finish()
+    }
+
+    fn finish(&self) -> Result<()> {
+        self.gpu.note_waited_for_stream(self.id);
+        let Some(device) = self.gpu.real_device() else { return Ok(()) };
+        self.gpu.explained(device.wait(self.real()))
     }
 }
 
@@ -142,7 +124,7 @@ impl Event {
 
     fn wait_as(&self, op: Op) -> Result<()> {
         self.gpu.note(op);
-        self.gpu.note_waited(Some(self.stream), self.id);
+        self.gpu.note_waited_for_event(self.stream, self.id);
         self.gpu.explained(self.real.as_ref().map_or(Ok(()), cuda::Event::wait))
     }
 
@@ -151,15 +133,15 @@ impl Event {
     pub fn elapsed_ms(&self, end: &Event) -> Result<Option<f64>> {
         self.gpu.require_own(&end.gpu, "the end event")?;
         self.gpu.note(Op::Elapsed { start: self.id, end: end.id });
-        let waited = lock(&end.gpu.0.waited);
-        if end.id >= waited.everywhere.max(waited.streams.get(&end.stream).copied().unwrap_or(0)) {
+        if !end.gpu.has_waited_for(end.stream, end.id) {
             return Err(Error::Arguments(
                 "the end event may not have happened yet: call end.wait()? before asking for the time".into(),
             ));
         }
-        drop(waited);
-        self.gpu
-            .explained(self.real.as_ref().zip(end.real.as_ref()).map(|(start, end)| start.elapsed_ms(end)).transpose())
+        match (&self.real, &end.real) {
+            (Some(start), Some(end)) => self.gpu.explained(start.elapsed_ms(end)).map(Some),
+            _ => Ok(None),
+        }
     }
 }
 

@@ -44,7 +44,8 @@ impl<T: Element> Expected<T> {
         let mut wrong = actual.iter().zip(&self.values).enumerate().filter(|(_, (got, want))| !close(**got, **want));
         let Some((index, (got, want))) = wrong.next() else { return Ok(()) };
         let hint = if got.to_f64().is_nan() { " (NaN often means that nothing wrote it)" } else { "" };
-        let (count, all) = (wrong.count() + 1, actual.len());
+        let count = wrong.count() + 1;
+        let all = actual.len();
         Err(Error::WrongResult(format!(
             "{count} of {all} elements are wrong. Element {index} is {got:?}, but should be {want:?}{hint}"
         )))

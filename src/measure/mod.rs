@@ -1,20 +1,25 @@
 //! Timing: verify, warm up, repeat, and keep the median and the spread.
 
+mod clocks;
 mod expected;
 pub mod peers;
-mod render;
+mod plots;
+mod rates;
+mod tables;
 
+pub use clocks::median_ms;
 pub use expected::{Expected, Output};
-pub use render::Metric;
+pub use rates::Metric;
 
 use crate::device::card::Card;
 use crate::element::Element;
 use crate::gpu::Gpu;
 use crate::platform::recorded::Recorded;
+use crate::report::Rich;
 use crate::report::error::{Error, Result};
 use crate::report::profile::Counters;
-use crate::report::timings::{Clock, Results, Row, Time, Work};
-use std::time::Instant;
+use crate::report::timings::{Clock, Results, Row, Work};
+use clocks::{cpu_name, time_on_device, time_on_host};
 
 /// Measurements to compare. It shows as a table.
 ///
@@ -24,62 +29,25 @@ use std::time::Instant;
 pub struct Timings {
     gpu: Gpu,
     results: Results,
-    /// Peers that did not run: each one's label, and why.
-    missing: Vec<(String, String)>,
+    missing: Vec<MissingPeer>,
 }
 
-/// Enough runs to fill this long, within bounds.
-fn runs_for(one_run_ms: f64, budget_ms: f64) -> usize {
-    ((budget_ms / one_run_ms) as usize).clamp(3, 31) | 1
-}
-
-fn time_on_device(gpu: &Gpu, bytes: usize, work: &mut dyn FnMut() -> Result<()>) -> Result<Option<Time>> {
-    let Some(card) = gpu.real_card() else { return Ok(None) };
-    let evict_bytes = if bytes <= 2 * card.l2_bytes { 2 * card.l2_bytes } else { 0 };
-    let estimate = gpu.device_times(1, evict_bytes, work)?[0];
-    if estimate == 0.0 {
-        return Err(Error::other(
-            "there is no kernel, cuBLAS call or device copy to time here: use wall() for transfers",
-        ));
-    }
-    // Clocks rise under load, so the first few runs are thrown away.
-    let (warm_up, runs) = (((20.0 / estimate) as usize).min(10), runs_for(estimate, 150.0));
-    Ok(Some(Time::of(gpu.device_times(warm_up + runs, evict_bytes, work)?.split_off(warm_up), evict_bytes > 0)))
-}
-
-/// The median time of the device work in `work`, in milliseconds. `None` on the simulator.
-pub fn median_ms(gpu: &Gpu, bytes: usize, work: &mut dyn FnMut() -> Result<()>) -> Result<Option<f64>> {
-    Ok(time_on_device(gpu, bytes, work)?.map(|time| time.median_ms))
-}
-
-fn time_on_host(work: &mut dyn FnMut() -> Result<()>) -> Result<Time> {
-    let mut once = || {
-        let start = Instant::now();
-        work().map(|()| start.elapsed().as_secs_f64() * 1e3)
-    };
-    let first = once()?;
-    let rest = (1..runs_for(first, 100.0)).map(|_| once());
-    Ok(Time::of([Ok(first)].into_iter().chain(rest).collect::<Result<_>>()?, false))
-}
-
-fn cpu_name() -> String {
-    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let model = info.lines().find_map(|line| line.strip_prefix("model name")?.split(':').nth(1)).unwrap_or("the CPU");
-    format!("{} ({} threads)", model.trim(), rayon::current_num_threads())
+#[derive(Clone)]
+struct MissingPeer {
+    label: String,
+    why: String,
 }
 
 impl Timings {
     pub fn new(gpu: &Gpu, title: &str) -> Timings {
         let card = gpu.real_card();
-        let (driver, peak_gb_per_s, peak_gflops) =
-            (card.map(|card| card.driver.clone()), card.map(Card::peak_gb_per_s), card.and_then(Card::peak_gflops));
         let results = Results {
             format: 1,
             title: title.into(),
             device: gpu.name(),
-            driver,
-            peak_gb_per_s,
-            peak_gflops,
+            driver: card.map(|card| card.driver.clone()),
+            peak_gb_per_s: card.map(Card::peak_gb_per_s),
+            peak_gflops: card.and_then(Card::peak_gflops),
             rows: Vec::new(),
             recorded: None,
         };
@@ -147,11 +115,15 @@ impl Timings {
         run: &mut dyn FnMut() -> Result<()>,
     ) -> Result<()> {
         let gpu = &self.gpu;
-        let (device, time) = match clock {
-            Clock::Cpu | Clock::Peer => (cpu_name(), Some(time_on_host(run)?)),
-            _ if gpu.is_simulator() => (gpu.name(), None),
-            Clock::Kernel => (gpu.name(), time_on_device(gpu, work.bytes, run)?),
-            Clock::Wall => (gpu.name(), Some(time_on_host(&mut || run().and_then(|()| gpu.finish(None)))?)),
+        let time = match clock {
+            Clock::Cpu | Clock::Peer => Some(time_on_host(run)?),
+            _ if gpu.is_simulator() => None,
+            Clock::Kernel => time_on_device(gpu, work.bytes, run)?,
+            Clock::Wall => Some(time_on_host(&mut || run().and_then(|()| gpu.finish()))?),
+        };
+        let device = match clock {
+            Clock::Cpu | Clock::Peer => cpu_name(),
+            Clock::Kernel | Clock::Wall => gpu.name(),
         };
         self.add(Row {
             label: label.into(),
@@ -175,14 +147,8 @@ impl Timings {
 
     /// `None` where nothing was measured, as for a kernel on the simulator.
     pub fn median_ms(&self, label: &str, size: usize) -> Option<f64> {
-        Some(
-            self.results
-                .rows
-                .iter()
-                .find(|row| row.label == label && row.work.size == size && row.recorded.is_none())?
-                .time?
-                .median_ms,
-        )
+        let row = self.results.row(label, size).filter(|row| row.recorded.is_none())?;
+        Some(row.time?.median_ms)
     }
 
     /// Writes every row as JSON, with the device and driver.
@@ -194,6 +160,27 @@ impl Timings {
 
     fn recording(&self) -> Option<&'static Results> {
         Recorded::get()?.timings.get(&self.results.title)
+    }
+
+    /// The recording of the same title, up to the rows that exist here so far.
+    fn recorded_beside(&self) -> Option<Results> {
+        let mut recording = self.recording().filter(|_| self.gpu.is_simulator())?.clone();
+        let mentioned = |label: &str| {
+            self.results.rows.iter().any(|row| row.label == label)
+                || self.missing.iter().any(|peer| peer.label == label)
+        };
+        recording.rows.retain(|row| mentioned(&row.label));
+        Some(recording).filter(|recording| !recording.rows.is_empty())
+    }
+
+    /// Adds the data for `warpbook run` to save.
+    fn with_data(&self, mut outputs: Vec<Rich>) -> Vec<Rich> {
+        if let Some(first) = outputs.first_mut()
+            && let Ok(data) = serde_json::to_value(&self.results)
+        {
+            first.other.insert(Rich::TIMINGS.into(), data);
+        }
+        outputs
     }
 }
 

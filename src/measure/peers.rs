@@ -4,7 +4,7 @@
 //! and says why on stderr, when its library or a GPU is missing.
 
 use super::expected::Expected;
-use super::{Timings, named};
+use super::{MissingPeer, Timings, named};
 use crate::report::error::{Error, Result};
 use crate::report::timings::{Clock, Row, Time, Work};
 use std::process::{Command, Stdio};
@@ -23,6 +23,28 @@ struct Reply {
     value: f64,
 }
 
+enum Answer {
+    Timed(Reply),
+    Missing { why: String },
+}
+
+fn ask(label: &str, script: &str, arguments: &[&str]) -> Result<Answer> {
+    const MISSING: i32 = 3;
+    let done = match Command::new("python3").arg("-c").arg(script).args(arguments).stdin(Stdio::null()).output() {
+        Ok(done) => done,
+        Err(error) => return Ok(Answer::Missing { why: format!("python3 could not be started: {error}") }),
+    };
+    let complaint = String::from_utf8_lossy(&done.stderr).trim().to_owned();
+    if done.status.code() == Some(MISSING) {
+        return Ok(Answer::Missing { why: complaint });
+    }
+    let printed = String::from_utf8_lossy(&done.stdout);
+    match serde_json::from_str(printed.lines().last().unwrap_or_default()) {
+        Ok(reply) if done.status.success() => Ok(Answer::Timed(reply)),
+        _ => Err(Error::other(format!("the script for \"{label}\" failed: {complaint}"))),
+    }
+}
+
 impl Timings {
     /// Runs a peer script with `python3`. If its library is missing, the table says so and shows
     /// the recorded figure, labelled.
@@ -34,41 +56,28 @@ impl Timings {
         work: Work,
         expected: &Expected<f64>,
     ) -> Result<()> {
-        let missing = match Command::new("python3").arg("-c").arg(script).args(arguments).stdin(Stdio::null()).output()
-        {
-            Err(error) => format!("python3 could not be started: {error}"),
-            Ok(done) if done.status.code() == Some(3) => String::from_utf8_lossy(&done.stderr).trim().into(),
-            Ok(done) => {
-                let reply = String::from_utf8_lossy(&done.stdout)
-                    .lines()
-                    .last()
-                    .and_then(|line| serde_json::from_str::<Reply>(line).ok());
-                let reply = reply.filter(|_| done.status.success());
-                let reply = reply.ok_or_else(|| {
-                    Error::other(format!(
-                        "the script for \"{label}\" failed: {}",
-                        String::from_utf8_lossy(&done.stderr).trim()
-                    ))
-                })?;
+        let why = match ask(label, script, arguments)? {
+            Answer::Missing { why } => why,
+            Answer::Timed(reply) => {
                 expected.check(&[reply.value]).map_err(|error| named(label, error))?;
-                let time = Some(Time::of(reply.times_ms, false));
                 self.add(Row {
                     label: label.into(),
                     clock: Clock::Peer,
                     device: reply.device,
                     work,
-                    time,
+                    time: Some(Time::of(reply.times_ms, false)),
                     counters: None,
                     recorded: None,
                 });
                 return Ok(());
             }
         };
-        self.missing.push((label.into(), missing));
+        self.missing.push(MissingPeer { label: label.into(), why });
         // On the simulator the whole recording is shown anyway.
-        if let Some(recording) = self.recording().filter(|_| !self.gpu.is_simulator()) {
-            let rows = recording.rows.iter().filter(|row| row.label == label && row.work.size == work.size);
-            rows.for_each(|row| self.add(Row { recorded: recording.recorded.clone(), ..row.clone() }));
+        if let Some(recording) = self.recording().filter(|_| !self.gpu.is_simulator())
+            && let Some(row) = recording.row(label, work.size)
+        {
+            self.add(Row { recorded: recording.recorded.clone(), ..row.clone() });
         }
         Ok(())
     }

@@ -1,8 +1,14 @@
-//! Findings, laid out against the learner's source.
+//! Findings, laid out against the learner's source, as rustc lays out its errors.
+//!
+//! annotate-snippets draws the text. It has no HTML, so that form is built here.
 
+use super::finding::Finding;
+use super::listing::Listing;
 use super::{Rich, Show, escape};
-use crate::report::finding::Finding;
-use crate::report::listing::Listing;
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+/// Generated code can have very long lines.
+const MOST_CHARACTERS: usize = 400;
 
 /// What the simulator found wrong with a launch.
 #[derive(Clone)]
@@ -18,46 +24,69 @@ impl Report {
         (!findings.is_empty()).then(|| Report { findings, source: source.clone() })
     }
 
-    fn render(&self, finding: &Finding) -> (String, String) {
-        let headline = format!("error[{}]: {}", finding.kind, finding.message);
-        let width = finding.lines.last().map_or(1, |line| line.to_string().len());
-        let margin = " ".repeat(width);
-        let shown_at = finding.labels.last().map_or(0, |label| label.0);
-        let (mut text, mut source) =
-            (format!("{headline}\n{margin}--> {}:{shown_at}\n{margin} |\n", self.source.name), String::new());
-        for &number in &finding.lines {
-            let code: String = self
-                .source
-                .text
-                .lines()
-                .nth(number as usize - 1)
-                .unwrap_or_default()
-                .replace('\t', "    ")
-                .chars()
-                .take(400)
-                .collect();
-            let indent = " ".repeat(code.len() - code.trim_start_matches(' ').len());
-            text += &format!("{number:width$} | {code}\n");
-            source += &format!("<span class=\"wb-lineno\">{number:width$} |</span> {}\n", escape(&code));
-            for (_, label) in finding.labels.iter().filter(|(line, _)| *line == number) {
-                text += &format!("{margin} | {indent}{label}\n");
-                source += &format!(
-                    "<span class=\"wb-lineno\">{margin} |</span> {indent}<span class=\"wb-label\">{}</span>\n",
-                    escape(label)
-                );
+    fn text(&self, finding: &Finding) -> String {
+        let title = Level::ERROR.primary_title(&finding.message).id(finding.kind.name());
+        let mut group = Group::with_title(title);
+        if let Some(&(line, _)) = finding.labels.iter().rfind(|&&(line, _)| line > 0) {
+            group = group.element(Origin::path(&self.source.name).line(line as usize));
+        }
+        // A finding knows lines and not columns, so each label points to the start of its line's code.
+        let mut marks = Vec::new();
+        for (line, label) in &finding.labels {
+            if let Some(start) = self.start_of_code(*line) {
+                marks.push(AnnotationKind::Primary.span(start..start).label(label));
             }
         }
-        let mut html = format!(
-            "<div class=\"wb-finding\"><p class=\"wb-headline\">{}</p><pre class=\"wb-source\">{source}</pre>",
-            prose(&headline)
-        );
-        let unplaced = finding.labels.iter().filter(|(line, _)| *line == 0).map(|(_, label)| label);
-        for (kind, line) in unplaced.chain(&finding.notes).map(|note| ("note", note)).chain([("help", &finding.help)]) {
-            text += &format!("{margin} = {kind}: {line}\n");
-            html += &format!("<p class=\"wb-{kind}\">{kind}: {}</p>", prose(line));
+        if !marks.is_empty() {
+            group = group.element(Snippet::source(&*self.source.text).annotations(marks));
         }
-        (text, html + "</div>")
+        for note in notes(finding) {
+            group = group.element(Level::NOTE.message(note));
+        }
+        Renderer::plain().render(&[group.element(Level::HELP.message(&finding.help))])
     }
+
+    /// The byte at which a line's indentation ends.
+    fn start_of_code(&self, number: u32) -> Option<usize> {
+        let mut lines = self.source.text.split_inclusive('\n');
+        let before: usize = lines.by_ref().take(number.checked_sub(1)? as usize).map(str::len).sum();
+        let line = lines.next().unwrap_or_default();
+        Some(before + line.len() - line.trim_start_matches([' ', '\t']).len())
+    }
+
+    fn html(&self, finding: &Finding) -> String {
+        let headline = prose(&format!("error[{}]: {}", finding.kind, finding.message));
+        let mut html = format!(r#"<div class="wb-finding"><p class="wb-headline">{headline}</p>"#);
+        html += &format!(r#"<pre class="wb-source">{}</pre>"#, self.html_lines(finding));
+        for note in notes(finding) {
+            html += &format!(r#"<p class="wb-note">note: {}</p>"#, prose(note));
+        }
+        html + &format!(r#"<p class="wb-help">help: {}</p></div>"#, prose(&finding.help))
+    }
+
+    fn html_lines(&self, finding: &Finding) -> String {
+        let width = finding.lines.last().map_or(1, |line| line.to_string().len());
+        let margin = |number: &str| format!(r#"<span class="wb-lineno">{number:>width$} |</span>"#);
+        let mut html = String::new();
+        for &number in &finding.lines {
+            let code: String = self.source.line(number).replace('\t', "    ").chars().take(MOST_CHARACTERS).collect();
+            let indent = &code[..code.len() - code.trim_start_matches(' ').len()];
+            html += &format!("{} {}\n", margin(&number.to_string()), escape(&code));
+            for label in labels_on(finding, number) {
+                html += &format!("{} {indent}<span class=\"wb-label\">{}</span>\n", margin(""), escape(label));
+            }
+        }
+        html
+    }
+}
+
+fn labels_on(finding: &Finding, number: u32) -> impl Iterator<Item = &String> {
+    finding.labels.iter().filter(move |&&(line, _)| line == number).map(|(_, label)| label)
+}
+
+/// A label that has no line is shown as a note.
+fn notes(finding: &Finding) -> impl Iterator<Item = &String> {
+    labels_on(finding, 0).chain(&finding.notes)
 }
 
 /// As HTML, with the names between backticks set as code.
@@ -68,7 +97,8 @@ fn prose(text: &str) -> String {
 
 impl Show for Report {
     fn outputs(&self) -> Vec<Rich> {
-        let (text, html): (Vec<_>, String) = self.findings.iter().map(|finding| self.render(finding)).unzip();
-        vec![Rich::html(text.join("\n").trim_end(), html)]
+        let texts: Vec<_> = self.findings.iter().map(|finding| self.text(finding)).collect();
+        let html = self.findings.iter().map(|finding| self.html(finding)).collect();
+        vec![Rich::html(texts.join("\n\n"), html)]
     }
 }

@@ -57,13 +57,22 @@ pub struct Finding {
 
 impl Finding {
     pub(crate) fn new(kind: FindingKind, message: impl Into<String>, help: impl Into<String>) -> Finding {
-        let (lines, labels, notes) = Default::default();
-        Finding { kind, lines, message: message.into(), labels, notes, help: help.into(), repeats: 0 }
+        Finding {
+            kind,
+            lines: Vec::new(),
+            message: message.into(),
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: help.into(),
+            repeats: 0,
+        }
     }
 
     pub(crate) fn at(mut self, line: u32, label: impl Into<String>) -> Finding {
         self.labels.push((line, label.into()));
-        if let (Err(place), 1..) = (self.lines.binary_search(&line), line) {
+        if line > 0
+            && let Err(place) = self.lines.binary_search(&line)
+        {
             self.lines.insert(place, line);
         }
         self

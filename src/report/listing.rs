@@ -9,3 +9,10 @@ pub struct Listing {
     pub name: String,
     pub text: Arc<str>,
 }
+
+impl Listing {
+    /// Lines count from 1. One that is not there is empty.
+    pub fn line(&self, number: u32) -> &str {
+        number.checked_sub(1).and_then(|index| self.text.lines().nth(index as usize)).unwrap_or_default()
+    }
+}

@@ -1,6 +1,7 @@
 //! Results as data, and their renderings as text, HTML and SVG.
 
 pub mod access;
+pub mod cost;
 pub mod error;
 mod excerpt;
 pub mod finding;
@@ -88,18 +89,24 @@ pub(crate) use shown;
 
 /// Plots or diagrams.
 #[derive(Clone)]
-pub struct Picture(pub(crate) Vec<Rich>);
+pub struct Picture {
+    pub(crate) parts: Vec<Rich>,
+}
 
 impl Picture {
+    pub(crate) fn of(part: Rich) -> Picture {
+        Picture { parts: vec![part] }
+    }
+
     /// The SVG text of each plot in it.
     pub fn svgs(&self) -> Vec<String> {
-        self.0.iter().filter_map(|rich| rich.svg.clone()).collect()
+        self.parts.iter().filter_map(|rich| rich.svg.clone()).collect()
     }
 }
 
 impl Show for Picture {
     fn outputs(&self) -> Vec<Rich> {
-        self.0.clone()
+        self.parts.clone()
     }
 }
 

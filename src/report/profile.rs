@@ -58,6 +58,28 @@ counters! {
     shuffles,
 }
 
+impl Counters {
+    pub(crate) fn global_requests(&self) -> u64 {
+        self.global_load_requests + self.global_store_requests
+    }
+
+    pub(crate) fn global_sectors(&self) -> u64 {
+        self.global_load_sectors + self.global_store_sectors
+    }
+
+    pub(crate) fn shared_requests(&self) -> u64 {
+        self.shared_load_requests + self.shared_store_requests
+    }
+
+    pub(crate) fn bank_conflicts(&self) -> u64 {
+        self.shared_load_bank_conflicts + self.shared_store_bank_conflicts
+    }
+
+    pub(crate) fn atomics(&self) -> u64 {
+        self.global_atomics + self.shared_atomics
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Direction {
     Load,
@@ -108,6 +130,11 @@ impl Profile {
     /// The lines on which something ran.
     pub fn lines(&self) -> BTreeMap<u32, &LineProfile> {
         (0..).zip(&self.lines).filter(|(_, line)| line.counters != Counters::default()).collect()
+    }
+
+    /// The same, without line 0, which holds what belongs to no line of the source.
+    pub fn counters_by_line(&self) -> BTreeMap<u32, Counters> {
+        self.lines().range(1..).map(|(&line, profile)| (line, profile.counters)).collect()
     }
 
     pub fn total(&self) -> Counters {

@@ -2,6 +2,9 @@
 
 use super::{Rich, Show, escape};
 
+/// One very long cell does not widen its whole column beyond this.
+const MOST_PADDING: usize = 200;
+
 #[derive(Clone)]
 pub struct Table {
     title: String,
@@ -40,34 +43,59 @@ impl Table {
     }
 }
 
-impl Show for Table {
-    fn outputs(&self) -> Vec<Rich> {
-        let all: Vec<_> =
-            Some(&self.header).filter(|header| !header.is_empty()).into_iter().chain(&self.rows).collect();
-        let width = |column: usize| {
-            all.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count().min(200)).max().unwrap_or(0)
+struct Column {
+    width: usize,
+    /// Numbers are set to the right.
+    is_numeric: bool,
+}
+
+impl Table {
+    /// The header, if there is one, and then the rows.
+    fn lines(&self) -> impl Iterator<Item = &Vec<String>> {
+        Some(&self.header).filter(|header| !header.is_empty()).into_iter().chain(&self.rows)
+    }
+
+    fn columns(&self) -> Vec<Column> {
+        let column = |index: usize| {
+            let widths = self.lines().filter_map(|line| line.get(index)).map(|cell| cell.chars().count());
+            Column { width: widths.max().unwrap_or(0).min(MOST_PADDING), is_numeric: self.is_numeric(index) }
         };
-        let columns: Vec<_> = (0..all.iter().map(|row| row.len()).max().unwrap_or(0))
-            .map(|column| (width(column), self.is_numeric(column)))
-            .collect();
-        let (mut text, mut html) =
-            (self.title.clone(), format!("<table class=\"wb-table\"><caption>{}</caption>", escape(&self.title)));
-        for (index, row) in all.iter().enumerate() {
-            let (tag, open, close) =
-                if index == 0 && !self.header.is_empty() { ("th", "<thead>", "</thead>") } else { ("td", "", "") };
+        (0..self.lines().map(Vec::len).max().unwrap_or(0)).map(column).collect()
+    }
+
+    fn text(&self, columns: &[Column]) -> String {
+        let mut text = self.title.clone();
+        for cells in self.lines() {
             let mut line = String::from("\n");
-            html += &format!("{open}<tr>");
-            for (cell, &(width, numeric)) in row.iter().zip(&columns) {
-                line += &if numeric { format!("  {cell:>width$}") } else { format!("  {cell:width$}") };
-                html += &format!(
-                    "<{tag} style=\"text-align:{}\">{}</{tag}>",
-                    if numeric { "right" } else { "left" },
-                    escape(cell)
-                );
+            for (cell, &Column { width, is_numeric }) in cells.iter().zip(columns) {
+                line += &if is_numeric { format!("  {cell:>width$}") } else { format!("  {cell:width$}") };
             }
             text += line.trim_end();
-            html += &format!("</tr>{close}");
         }
-        vec![Rich { shows_recording: self.shows_recording, ..Rich::html(text, html + "</table>") }]
+        text
+    }
+
+    fn html(&self, columns: &[Column]) -> String {
+        let row = |tag: &str, cells: &[String]| {
+            let mut html = String::from("<tr>");
+            for (cell, column) in cells.iter().zip(columns) {
+                let side = if column.is_numeric { "right" } else { "left" };
+                html += &format!(r#"<{tag} style="text-align:{side}">{}</{tag}>"#, escape(cell));
+            }
+            html + "</tr>"
+        };
+        let mut html = format!(r#"<table class="wb-table"><caption>{}</caption>"#, escape(&self.title));
+        if !self.header.is_empty() {
+            html += &format!("<thead>{}</thead>", row("th", &self.header));
+        }
+        html.extend(self.rows.iter().map(|cells| row("td", cells)));
+        html + "</table>"
+    }
+}
+
+impl Show for Table {
+    fn outputs(&self) -> Vec<Rich> {
+        let columns = self.columns();
+        vec![Rich { shows_recording: self.shows_recording, ..Rich::html(self.text(&columns), self.html(&columns)) }]
     }
 }

@@ -74,7 +74,7 @@ pub(super) struct Compiled {
 impl Compiled {
     pub fn new(gpu: &Gpu, spec: &Spec, text: &str) -> warpbook::Result<Compiled> {
         let source = Source::new("kernel.cu", text, None)?;
-        let (kernel, warnings) = raw::compile(gpu, &source, &spec.name, false)?;
+        let raw::Loaded { kernel, warnings } = raw::compile(gpu, &source, &spec.name, false)?;
         Ok(Compiled { kernel, warnings })
     }
 }

@@ -63,7 +63,10 @@ mod tests {
                     ````text\n```cuda\n3\n```\n````\n\n```rust,ignore\n4\n```\n\n~~~cuda\n5\n~~~\n";
         let lesson = Lesson::new("x.md".as_ref(), parse(text));
         let cells: Vec<_> = lesson.cells().cloned().collect();
-        assert_eq!(cells, [Cell { kind: Kind::Rust, source: "1".into() }, Cell { kind: Kind::Cuda, source: "5".into() }]);
+        assert_eq!(
+            cells,
+            [Cell { kind: Kind::Rust, source: "1".into() }, Cell { kind: Kind::Cuda, source: "5".into() }]
+        );
         assert_eq!(lesson.title(), "T");
         assert_eq!(lesson.minutes(), Some(5));
     }

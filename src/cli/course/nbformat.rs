@@ -47,7 +47,9 @@ impl Content {
             Output::Stdout(text) => Content::Stream { name: "stdout", text: text.clone() },
             Output::Stderr(text) => Content::Stream { name: "stderr", text: text.clone() },
             // nbgrader gives no marks to a cell that writes to stderr.
-            Output::Notice(_) => Content::Display { data: Forms::of(&Rich::text(output.to_text())), metadata: Empty {} },
+            Output::Notice(_) => {
+                Content::Display { data: Forms::of(&Rich::text(output.to_text())), metadata: Empty {} }
+            }
             Output::Display(rich) => match count {
                 Some(execution_count) if rich.is_result => {
                     Content::Result { data: Forms::of(rich), metadata: Empty {}, execution_count }

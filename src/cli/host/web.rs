@@ -6,8 +6,6 @@ use axum::response::{IntoResponse, Response};
 /// A request that was refused, with words for the person who sent it.
 pub struct Refusal(pub StatusCode, pub String);
 
-pub type Reply = Result<axum::Json<serde_json::Value>, Refusal>;
-
 impl<E: Into<anyhow::Error>> From<E> for Refusal {
     fn from(error: E) -> Refusal {
         Refusal(StatusCode::INTERNAL_SERVER_ERROR, format!("{:#}", error.into()))

@@ -76,7 +76,9 @@ pub enum Execution {
         execution_count: u32,
     },
     /// It was queued behind a cell that failed.
-    Aborted { execution_count: u32 },
+    Aborted {
+        execution_count: u32,
+    },
 }
 
 /// The two places count code points.

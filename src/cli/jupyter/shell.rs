@@ -115,7 +115,9 @@ impl Shell {
     /// Answers a request that runs nothing.
     fn look_up(&mut self, question: &Request) -> Option<Reply> {
         Some(match question {
-            Request::CompleteRequest(asked) => Reply::Complete(Success::Ok(self.complete(&asked.code, asked.cursor_pos))),
+            Request::CompleteRequest(asked) => {
+                Reply::Complete(Success::Ok(self.complete(&asked.code, asked.cursor_pos)))
+            }
             Request::InspectRequest(asked) => Reply::Inspect(Success::Ok(self.inspect(&asked.code, asked.cursor_pos))),
             Request::IsCompleteRequest(asked) => Reply::IsComplete(completeness(&asked.code)),
             Request::KernelInfoRequest(_) => Reply::kernel_info(),

@@ -13,7 +13,9 @@ pub fn render(error: &CompilationError, code: &str) -> String {
     };
     let mut title =
         Level::ERROR.primary_title(if headline.is_empty() { "this cell is not complete Rust" } else { &headline });
-    if let (Some(number), None) = (error.code(), &unkeepable) {
+    if let Some(number) = error.code()
+        && unkeepable.is_none()
+    {
         title = title.id(number);
     }
     let mut group = Group::with_title(title);

@@ -138,7 +138,7 @@ impl Setup<'_> {
         self.nvrtc()?;
         let Some(card) = warpbook::devices()?.gpus.into_iter().next() else { return Ok(()) };
         let architecture = architecture(&card);
-        let driver = driver_version()?.0;
+        let driver = driver_version()?.major;
         let Suited { nvrtc, cublas } = suited_to(architecture, Some(driver));
         if nvrtc_version_for(architecture, Some(driver)).is_err() {
             self.try_wheels(&nvrtc);

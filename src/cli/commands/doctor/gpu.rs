@@ -63,8 +63,8 @@ fn explain_absence(why_none: &str) -> Absence {
 }
 
 fn driver() -> Result<String> {
-    let (major, minor) = driver_version().ok().context("no NVIDIA driver was found")?;
-    Ok(format!("for CUDA up to {major}.{minor}"))
+    let version = driver_version().ok().context("no NVIDIA driver was found")?;
+    Ok(format!("for CUDA up to {}.{}", version.major, version.minor))
 }
 
 fn card_names(cards: &[Card], absence: &Absence) -> Result<String> {
@@ -74,7 +74,7 @@ fn card_names(cards: &[Card], absence: &Absence) -> Result<String> {
 }
 
 fn libraries(card: Option<&Card>, elsewhere: Option<&str>) -> Vec<Line> {
-    let driver_major = driver_version().ok().map(|(major, _)| major);
+    let driver_major = driver_version().ok().map(|version| version.major);
     let mut lines = vec![Line::required(
         "NVRTC",
         nvrtc_for_the_simulator(),

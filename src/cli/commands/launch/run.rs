@@ -25,7 +25,7 @@ pub fn launch(arguments: &Arguments) -> Result<Launched> {
     let source = file.source()?;
     Setup::in_terminal().nvidia()?;
     let gpu = Gpu::open()?;
-    let (kernel, warnings) = raw::compile(&gpu, &source, &arguments.kernel, arguments.fast)?;
+    let raw::Loaded { kernel, warnings } = raw::compile(&gpu, &source, &arguments.kernel, arguments.fast)?;
     let kernel = kernel.with_shared(arguments.shared);
     let call = Call { arguments, file: &file, parameters: raw::parameters(&kernel) };
     call.require_a_word_for_each_parameter()?;
@@ -39,7 +39,7 @@ pub fn launch(arguments: &Arguments) -> Result<Launched> {
     } else if !arguments.fast && simulated.report.is_none() {
         // A new simulator, so that the `__device__` variables are fresh too.
         let gpu = Gpu::simulator();
-        let (kernel, _) = raw::compile(&gpu, &source, &arguments.kernel, true)?;
+        let kernel = raw::compile(&gpu, &source, &arguments.kernel, true)?.kernel;
         let given = call.prepare(&gpu)?;
         match raw::count(&kernel.with_shared(arguments.shared), arguments.grid, arguments.block, &values(&given)) {
             Ok(counted) => analysis = Some(counted),

@@ -47,7 +47,7 @@ impl KernelFile {
         let source = self.source_of(&format!("{}\n{packer}", self.text))?;
 
         let gpu = Gpu::simulator();
-        let (packer, _) = raw::compile(&gpu, &source, PACKER, true).context("the values do not suit the struct")?;
+        let packer = raw::compile(&gpu, &source, PACKER, true).context("the values do not suit the struct")?.kernel;
         let out = RawBuffer::holding(&gpu, Scalar::U8, &vec![0; bytes])?;
         raw::launch(&packer, [1; 3], [1; 3], &[Value::Buffer { buffer: &out, mutable: true }])?;
         Ok(out.to_vec()?)

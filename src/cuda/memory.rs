@@ -1,0 +1,130 @@
+//! Memory on the card, page-locked memory on the host, and copies between them.
+
+use super::Device;
+use super::stream::{Stream, raw};
+use crate::report::error::Result;
+use cudarc::driver::sys::CUresult;
+use cudarc::driver::{CudaContext, CudaSlice, DevicePtr, DriverError, result};
+use std::sync::Arc;
+
+pub struct Memory {
+    pub slice: CudaSlice<u8>,
+    pub address: u64,
+}
+
+/// Page-locked host memory.
+pub struct HostMemory {
+    start: *mut u8,
+    bytes: usize,
+    context: Arc<CudaContext>,
+}
+
+// SAFETY: it owns its bytes, as a `Box` does.
+unsafe impl Send for HostMemory {}
+unsafe impl Sync for HostMemory {}
+
+#[derive(Clone, Copy)]
+pub enum Direction {
+    ToDevice,
+    ToHost,
+}
+
+impl Device {
+    pub fn free_bytes(&self) -> Result<usize> {
+        let (free, _total) = self.context.mem_get_info()?;
+        Ok(free)
+    }
+
+    /// `None` when the card has no room.
+    pub fn allocate(&self, bytes: usize) -> Result<Option<Memory>> {
+        let stream = self.context.default_stream();
+        // SAFETY: any bytes are valid elements.
+        match unsafe { stream.alloc::<u8>(bytes.max(1)) } {
+            Ok(slice) => {
+                let (address, in_use) = slice.device_ptr(&stream);
+                drop(in_use);
+                Ok(Some(Memory { slice, address }))
+            }
+            Err(DriverError(CUresult::CUDA_ERROR_OUT_OF_MEMORY)) => Ok(None),
+            Err(other) => Err(other.into()),
+        }
+    }
+
+    pub fn allocate_host(&self, bytes: usize) -> Result<HostMemory> {
+        self.bind()?;
+        // SAFETY: the memory is zeroed before anyone can read it. Flags 0 keep it quick to read.
+        unsafe {
+            let start = result::malloc_host(bytes.max(1), 0)?.cast::<u8>();
+            start.write_bytes(0, bytes);
+            Ok(HostMemory { start, bytes, context: self.context.clone() })
+        }
+    }
+
+    pub fn upload(&self, to: &Memory, from: &[u8]) -> Result<()> {
+        assert!(from.len() <= to.slice.len());
+        self.bind()?;
+        // SAFETY: the length was checked, and the call is done with `from` when it returns.
+        Ok(unsafe { result::memcpy_htod_sync(to.address, from) }?)
+    }
+
+    pub fn download(&self, to: &mut [u8], from: &Memory) -> Result<()> {
+        assert!(to.len() <= from.slice.len());
+        self.bind()?;
+        // SAFETY: as for `upload`.
+        Ok(unsafe { result::memcpy_dtoh_sync(to, from.address) }?)
+    }
+
+    /// # Safety
+    /// `host` must be left alone, and alive, until the stream has finished the copy.
+    pub unsafe fn start_copy(
+        &self,
+        stream: &Stream,
+        device: &Memory,
+        host: &mut HostMemory,
+        direction: Direction,
+    ) -> Result<()> {
+        assert!(host.bytes <= device.slice.len());
+        self.bind()?;
+        // SAFETY: the length was checked, and the caller vouches for the lifetime.
+        Ok(unsafe {
+            match direction {
+                Direction::ToDevice => result::memcpy_htod_async(device.address, host.bytes(), stream.raw),
+                Direction::ToHost => result::memcpy_dtoh_async(host.bytes_mut(), device.address, stream.raw),
+            }
+        }?)
+    }
+
+    pub fn copy(&self, to: &Memory, from: &Memory) -> Result<()> {
+        self.bind()?;
+        // SAFETY: the length is within both.
+        Ok(unsafe {
+            result::memcpy_dtod_async(to.address, from.address, to.slice.len().min(from.slice.len()), raw(None))
+        }?)
+    }
+
+    pub fn fill(&self, memory: &Memory, byte: u8) -> Result<()> {
+        self.bind()?;
+        // SAFETY: the length is the allocation's own.
+        Ok(unsafe { result::memset_d8_async(memory.address, byte, memory.slice.len(), raw(None)) }?)
+    }
+}
+
+impl HostMemory {
+    pub fn bytes(&self) -> &[u8] {
+        // SAFETY: this owns that many initialised bytes.
+        unsafe { std::slice::from_raw_parts(self.start, self.bytes) }
+    }
+
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        // SAFETY: as above, and the borrow is exclusive.
+        unsafe { std::slice::from_raw_parts_mut(self.start, self.bytes) }
+    }
+}
+
+// A failure here can only repeat one that has been reported.
+impl Drop for HostMemory {
+    fn drop(&mut self) {
+        // SAFETY: it came from `malloc_host`, and no copy is in flight.
+        let _ = self.context.bind_to_thread().and_then(|()| unsafe { result::free_host(self.start.cast()) });
+    }
+}

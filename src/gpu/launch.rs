@@ -1,0 +1,133 @@
+//! One launch: check its shape and its arguments, then hand it to the back end.
+
+use super::raw::{RawBuffer, Simulated, Value};
+use super::{Backend, Dimensions, Kernel, Op, Stream};
+use crate::cuda;
+use crate::device::binding::{self, bind};
+use crate::device::code::KernelCode;
+use crate::device::shape::Shape;
+use crate::device::state::Call;
+use crate::platform::lock;
+use crate::platform::session::{self, Signal};
+use crate::report::Show;
+use crate::report::error::{Error, Result};
+use crate::sim::Argument;
+
+/// A grid and a block as they were given, so they may be negative or huge.
+#[derive(Clone, Copy)]
+pub struct Sizes {
+    pub grid: [i128; 3],
+    pub block: [i128; 3],
+}
+
+impl Sizes {
+    pub fn of(grid: impl Dimensions, block: impl Dimensions) -> Sizes {
+        Sizes { grid: grid.sizes(), block: block.sizes() }
+    }
+}
+
+/// An argument that suits its parameter.
+pub type Bound<'a> = binding::Bound<&'a RawBuffer>;
+
+pub fn simulated_arguments(bound: &[Bound]) -> Result<Vec<Argument>> {
+    let argument = |bound: &Bound| match bound {
+        Bound::Bytes(bytes) => Ok(Argument::Bytes(bytes.clone())),
+        Bound::Buffer(buffer) => Ok(Argument::Buffer(buffer.simulated_id()?)),
+    };
+    bound.iter().map(argument).collect()
+}
+
+impl Kernel {
+    pub(super) fn function(&self) -> Result<&cuda::Function> {
+        self.code.function.as_ref().ok_or_else(|| Error::other("the kernel was not compiled for this device"))
+    }
+
+    pub(super) fn shape(&self, sizes: Sizes) -> Result<Shape> {
+        let name = self.code.name();
+        let limits = self.gpu.limits();
+        let shape = Shape::checked(sizes.grid, sizes.block, self.shared_bytes, &limits)?;
+        shape.check_shared(name, self.code.fixed_shared_bytes()?, &limits)?;
+        let threads = shape.threads_per_block();
+        match &self.code.function {
+            Some(function) if threads > function.most_threads => Err(Error::Arguments(format!(
+                "a block of {threads} threads is over the limit of {} for {name}, set by its registers or __launch_bounds__",
+                function.most_threads
+            ))),
+            _ => Ok(shape),
+        }
+    }
+
+    pub(super) fn bind<'a>(&self, values: &[Value<'a>]) -> Result<Vec<Bound<'a>>> {
+        let bound = bind(&*self.code, values)?;
+        for (argument, parameter) in bound.iter().zip(self.code.parameters()) {
+            if let Bound::Buffer(buffer) = argument {
+                self.gpu.require_own(&buffer.gpu, &format!("the buffer for `{}`", parameter.name))?;
+            }
+        }
+        Ok(bound)
+    }
+
+    /// Shows what the simulator has to say, and makes a fault an error.
+    pub(super) fn launch_values(&self, sizes: Sizes, values: &[Value], stream: Option<&Stream>) -> Result<()> {
+        let simulated = self.start(self.shape(sizes)?, values, stream)?;
+        print!("{}", simulated.printed);
+        for note in simulated.notes {
+            session::notice(note);
+        }
+        let Some(report) = simulated.report else { return Ok(()) };
+        for rich in report.outputs() {
+            session::send(&Signal::Explanation(rich));
+        }
+        Err(Error::Fault(Box::new(report)))
+    }
+
+    /// With no stream, it also waits.
+    pub(super) fn start(&self, shape: Shape, values: &[Value], stream: Option<&Stream>) -> Result<Simulated> {
+        let gpu = &self.gpu;
+        let bound = self.bind(values)?;
+        gpu.note(Op::Launch {
+            kernel: self.code.name().into(),
+            grid: shape.grid,
+            block: shape.block,
+            stream: stream.map_or(0, Stream::id),
+        });
+        if stream.is_none() {
+            gpu.note_waited_everywhere();
+        }
+        match &gpu.inner.backend {
+            Backend::Cuda { device, .. } => {
+                self.start_on_card(device, shape, &bound, stream)?;
+                Ok(Simulated::default())
+            }
+            Backend::Simulator(device) => {
+                gpu.count(|| Ok(self.profile(shape, &bound)?.total()))?;
+                let call = Call { code: &*self.code, shape, arguments: &simulated_arguments(&bound)? };
+                lock(device).launch(call, self.checks)
+            }
+        }
+    }
+
+    fn start_on_card(
+        &self,
+        device: &cuda::Device,
+        shape: Shape,
+        bound: &[Bound],
+        stream: Option<&Stream>,
+    ) -> Result<()> {
+        let gpu = &self.gpu;
+        let mut arguments = Vec::new();
+        for argument in bound {
+            arguments.push(match argument {
+                Bound::Bytes(bytes) => bytes.clone(),
+                Bound::Buffer(buffer) => buffer.real_memory()?.address.to_le_bytes().into(),
+            });
+        }
+        gpu.remember_launch(&self.code, shape, bound);
+        gpu.before_device_work()?;
+        gpu.explained(device.launch(self.function()?, &shape, &mut arguments, stream.and_then(Stream::real)))?;
+        if stream.is_none() {
+            gpu.finish_unless_timing()?;
+        }
+        Ok(())
+    }
+}
