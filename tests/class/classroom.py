@@ -149,8 +149,13 @@ class Client:
         status, text = self.send(**fields)
         assert status == 200, text
 
-    def raise_hand(self, note=""):
-        status, text = request(f"{self.server.join}/hand", {"raised": True, "note": note}, self.key)
+    def fail(self, *minutes_ago, **fields):
+        for minutes in minutes_ago:
+            self.report(diagnosis="race", age_seconds=60 * minutes, **fields)
+
+    def raise_hand(self, note="", **fields):
+        hand = {"raised": True, "note": note, **fields}
+        status, text = request(f"{self.server.join}/hand", hand, self.key)
         assert status == 200, text
 
 
@@ -160,10 +165,10 @@ class Server:
     def __init__(self, instructor):
         self.instructor, self.process = instructor, None
         self.db = instructor.workspace / "class.db"
+        self.log = instructor.workspace.with_name(instructor.workspace.name + ".log")
 
     def start(self, *args, listen="127.0.0.1:0", **options):
-        log = self.instructor.workspace.with_name(self.instructor.workspace.name + ".log")
-        with log.open("w") as output:
+        with self.log.open("w") as output:
             self.process = subprocess.Popen(
                 [binary(), "class", "serve", *(["--listen", listen] if listen else []), *args],
                 env=self.instructor.env,
@@ -173,8 +178,9 @@ class Server:
             )
 
         def printed_links():
-            assert self.process.poll() is None, log.read_text()
-            links = dict(re.findall(r"^(join|board|projector): (\S+)\n", log.read_text(), re.M))
+            assert self.process.poll() is None, self.log.read_text()
+            printed = self.log.read_text()
+            links = dict(re.findall(r"^(join|board|projector): (\S+)\n", printed, re.M))
             return len(links) == 3 and links
 
         self.links = wait_until(printed_links, "it prints its links")
@@ -192,11 +198,17 @@ class Server:
         assert status == 200, text
         return json.loads(text)
 
+    def change(self, learner, verb, **fields):
+        """As a button on the board does."""
+        status, text = request(f"{self.board}/learners/{learner}/{verb}", fields)
+        assert status == 200, text
+
     def code(self, learner, exercise="vector-add"):
         return self.data(f"learners/{learner}/exercises/{exercise}")["source"]
 
     def query(self, sql):
         with contextlib.closing(sqlite3.connect(self.db, timeout=PATIENCE)) as database:
+            database.isolation_level = None
             return database.execute(sql).fetchall()
 
     def sources(self):

@@ -22,10 +22,10 @@ def copy(name, to):
     return to
 
 
-def give_scheduler(person):
+def give_scheduler(person, **other_scripts):
     folder = person.workspace.with_name(person.workspace.name + " commands")
     folder.mkdir()
-    for name, script in STAND_INS.items():
+    for name, script in (STAND_INS | other_scripts).items():
         (folder / name).write_text(f"#!/bin/sh\n{script}\n")
         (folder / name).chmod(0o755)
     person.env["PATH"] = f"{folder}{os.pathsep}{person.env['PATH']}"

@@ -144,6 +144,8 @@ def class_lines(server):
     # Only a report with a time makes the board show its keys for times.
     timing = {"card": "a made-up card", "answer_ms": 2, "solution_ms": 1}
     Client(server, "Timed").report(timing=timing)
+    # And only a learner who keeps failing makes it show those for being stuck.
+    Client(server, "Stuck").fail(9, 6, 3)
     report = {"id": "a", "exercise": "vector-add", "diagnosis": None, "message": "", "source": ""}
     routes.ask("GET /join/{join}")
     routes.ask("POST /join/{join}", {"key": key, "name": None})

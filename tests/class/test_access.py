@@ -1,6 +1,7 @@
 """Who may see and change what, and the server's limits."""
 
 import json
+import re
 import stat
 import time
 import uuid
@@ -10,14 +11,26 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from classroom import FAILED, OVERRUN, PASS, SOLUTION, WRONG, Client, request
+from classroom import FAILED, OVERRUN, PASS, REPO, SOLUTION, WRONG, Client, request
 
-BOARD_ROUTES = [
-    ("", None),
-    ("/data", None),
-    ("/learners/1/exercises/vector-add", None),
-    ("/learners/1/lower", {}),
-]
+ROUTER = (REPO / "src/cli/class/server/routes.rs").read_text()
+# Every route ignores the fields that it does not know.
+BODY = {"name": "Eve", "raised": False, "id": "a", "exercise": "a", "message": "", "source": ""}
+
+
+def routes_under(role):
+    """What follows the token in each of the router's routes, and a body if it takes a POST."""
+    routes = re.findall(r'\.route\(\s*"([^"]+)",(.*?)(?=\n +\.(?:route|layer)\()', ROUTER, re.S)
+    assert len(routes) == ROUTER.count(".route(")
+    found = []
+    for pattern, handlers in routes:
+        if pattern.startswith(f"/{role}/"):
+            path = pattern.partition("{token}")[2].format(learner=1, exercise="vector-add")
+            methods = re.findall(r"\b(get|post)\(", handlers)
+            assert methods, pattern
+            found += [(path, BODY if method == "post" else None) for method in methods]
+    assert found
+    return found
 
 
 def token(link):
@@ -38,12 +51,14 @@ class TestTokens:
         ada.raise_hand()
         root, right = server.board.rpartition("/")[0], token(server.board)
         wrong = [token(server.join), token(server.projector), ada.key, right[:-1], right + "0", ""]
+        before = server.query("SELECT * FROM learners")
         for given in wrong:
-            for path, body in BOARD_ROUTES:
+            for path, body in routes_under("board"):
                 status, text = request(f"{root}/{given}{path}", body, ada.key)
                 assert status in (403, 404) and "Ada" not in text, (given, path)
-        assert server.data()["learners"][0]["hand"]
-        assert [request(server.board + path, body)[0] for path, body in BOARD_ROUTES] == [200] * 4
+        assert server.query("SELECT * FROM learners") == before
+        for path, body in routes_under("board"):
+            assert request(server.board + path, body)[0] == 200, path
 
     def test_the_projector_has_no_names_code_or_tokens(self, server):
         ada = Client(server, "Ada")
@@ -54,11 +69,17 @@ class TestTokens:
         for secret in ("Ada", "private", token(server.board), token(server.join)):
             assert secret not in text
 
-    def test_reports_need_a_learners_key(self, server):
-        client = Client(server, "Ada")
-        for client.key in (None, uuid.uuid4().hex, token(server.join), token(server.board)):
-            assert client.send()[0] == 401
-        assert not server.sources()
+    def test_all_but_joining_needs_a_learners_key(self, server):
+        ada = Client(server, "Ada")
+        ada.raise_hand()
+        routes = [(path, body) for path, body in routes_under("join") if path]
+        before = server.query("SELECT * FROM learners")
+        for key in (None, uuid.uuid4().hex, token(server.join), token(server.board)):
+            for path, body in routes:
+                assert request(server.join + path, body, key)[0] == 401, (path, key)
+        assert not server.sources() and server.query("SELECT * FROM learners") == before
+        for path, body in routes:
+            assert request(server.join + path, body, ada.key)[0] == 200, path
 
     def test_files_with_secrets_are_private(self, server, learner):
         for path in (server.db, learner.workspace / "class.json"):

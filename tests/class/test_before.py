@@ -20,11 +20,12 @@ class TestTimetable:
         assert user().run("class", "timetable") == page, fix
 
     @pytest.mark.parametrize(
-        ("plan", "minutes"), [("90-minutes", 90), ("half-day", 240), ("two-days", 480)]
+        ("plan", "day_count", "minutes"),
+        [("90-minutes", 1, 90), ("half-day", 1, 240), ("two-days", 2, 480)],
     )
-    def test_each_day_adds_up_and_has_rests_and_cut_points(self, user, plan, minutes):
+    def test_each_day_adds_up_and_has_rests_and_cut_points(self, user, plan, day_count, minutes):
         days = user().run("class", "timetable", plan, "--start", "13:30").split("| Starts")[1:]
-        assert days
+        assert len(days) == day_count
         for day in days:
             start = now = rested = 13 * 60 + 30
             for hour, minute, length, what in ROW.findall(day):

@@ -68,21 +68,31 @@ def check_in_jupyter(learner, source, monkeypatch):
         manager.shutdown_kernel()
 
 
-def test_a_hand_is_raised_from_the_book(page, server, learner):
-    command = [binary(), "serve", "--no-open", "--port", "0"]
-    with subprocess.Popen(command, env=learner.env, stdout=subprocess.PIPE, text=True) as book:
-        try:
-            address = next(filter(None, (re.search(r"http://\S+", line) for line in book.stdout)))
-            page.goto(address[0].replace("/?", "/vector-add.html?"))
-            button(page, "Raise hand").click()
-            expect(button(page, "Lower hand")).to_be_visible()
-            assert server.data()["learners"][0]["hand"]["note"] == "Adding two vectors"
-            page.reload()
-            button(page, "Lower hand").click()
-            expect(button(page, "Raise hand")).to_be_visible()
-            assert server.data()["learners"][0]["hand"] is None
-        finally:
-            book.terminate()
+def test_the_books_hand_is_the_servers(page, server, learner):
+    with live_book(learner) as address, page.context.new_page() as board:
+        board.goto(server.board)
+        page.goto(address)
+        button(page, "Raise hand").click()
+        expect(button(page, "Lower hand")).to_be_visible()
+        expect(panel(board, "Raised hands")).to_contain_text("Adding two vectors")
+        button(board, "Lower the hand of Ada").click()
+        expect(button(page, "Raise hand")).to_be_visible()
+
+        learner.run("class", "hand")
+        expect(button(page, "Lower hand")).to_be_visible()
+        page.reload()
+        button(page, "Lower hand").click()
+        expect(button(page, "Raise hand")).to_be_visible()
+        assert server.data()["learners"][0]["hand"] is None
+
+        server.change(1, "remove")
+        expect(page.get_by_text("removed you from the board")).to_be_visible()
+        server.change(1, "restore")
+        expect(page.get_by_text("removed you from the board")).to_be_hidden()
+        server.kill()
+        button(page, "Raise hand").click()
+        expect(page.get_by_text("Your hand was not raised")).to_be_visible()
+        expect(button(page, "Raise hand")).to_be_visible()
 
 
 def test_a_class_from_joining_to_export(page, server, user, monkeypatch):
@@ -104,7 +114,7 @@ def test_a_class_from_joining_to_export(page, server, user, monkeypatch):
         editor.press("Shift+Enter")
         wait_until(lambda: book.title() and len(server.sources()) == 3, "all three are reported")
     expect(panel(page, "Failures")).to_contain_text("3 people: out-of-bounds in vector-add")
-    expect(panel(page, "Stuck").get_by_role("listitem")).to_have_count(3)
+    expect(panel(page, "Stuck")).to_contain_text("Nobody is stuck")
 
     ada.run("class", "hand", "by the door")
     expect(panel(page, "Raised hands")).to_contain_text("by the door")
@@ -136,14 +146,95 @@ def test_a_class_from_joining_to_export(page, server, user, monkeypatch):
 
 
 def test_the_longest_stuck_come_first_and_moving_on_ends_it(page, server):
-    ada, bo, cy = (Client(server, name) for name in ("Ada", "Bo", "Cy"))
-    for client, minutes in [(ada, 3), (bo, 14), (bo, 1), (cy, 30)]:
-        client.report(diagnosis="race", age_seconds=60 * minutes)
+    ada, bo, cy, di, _ = (Client(server, name) for name in ("Ada", "Bo", "Cy", "Di", "Ed"))
+    server.query("UPDATE learners SET arrived_at = arrived_at - 40 * 60")
+    ada.fail(12)
+    bo.fail(3000, 14, 9, 1)
+    cy.fail(30, 20, 10)
     cy.report(exercise="stencil")
+    di.fail(1)
     page.goto(server.board)
     expect(panel(page, "Stuck").get_by_role("listitem")).to_have_text(
-        [re.compile("Bo.*race in vector-add, 2 checks.*14 min"), re.compile("Ada.*3 min")]
+        [
+            re.compile("Ed.*no check yet, while the room is working.*40 min"),
+            re.compile("Bo.*race in vector-add, 3 checks.*14 min"),
+            re.compile("Ada.*1 check, then quiet for 12 min"),
+        ]
     )
+    expect(page.get_by_text("Stuck means")).to_be_visible()
+
+
+def test_a_learner_is_renamed_and_removed_from_the_keyboard_with_an_undo(page, server):
+    Client(server, "ada99").report()
+    page.goto(server.board)
+    names, press = page.locator("#rows .name"), page.keyboard.press
+    button(page, "ada99").press("Enter")
+    for key in ("Shift+Tab", "Shift+Tab", "Enter"):
+        press(key)
+    page.keyboard.type(" ")
+    press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("the name is empty")
+    page.keyboard.type(MARKUP)
+    press("Enter")
+    expect(names).to_have_text([MARKUP])
+    expect(button(page, "Undo")).to_be_focused()
+    press("Enter")
+    expect(names).to_have_text(["ada99"])
+
+    for undo in ("Undo", "Restore ada99 #1"):
+        button(page, "ada99").press("Enter")
+        button(page, "Remove").press("Enter")
+        expect(names).to_have_count(0)
+        assert not server.rows()
+        if undo != "Undo":
+            page.reload()
+        button(page, undo).press("Enter")
+        expect(button(page, "vector-add: solved, 1 check")).to_be_visible()
+
+
+def test_the_dialog_stays_put_while_it_is_read(page, server):
+    ada = Client(server, "Ada")
+    ada.fail(9, 6, 3, source="".join(f"// line {number}\n" for number in range(200)))
+    page.goto(server.board)
+    button(panel(page, "Stuck"), "Ada").press("Enter")
+    dialog, line = page.get_by_role("dialog"), page.get_by_text("// line 199")
+    expect(line).to_be_attached()
+    page.keyboard.press("End")
+    page.wait_for_function(
+        "box => box.scrollTop + box.clientHeight >= box.scrollHeight - 1",
+        arg=dialog.element_handle(),
+    )
+    place = line.bounding_box()
+
+    ada.report(source="// short", message="Passed.\nWith\nmore\nlines.")
+    expect(panel(page, "Stuck")).to_contain_text("Nobody is stuck")
+    expect(button(dialog, "Show the newer check")).to_be_in_viewport()
+    assert line.bounding_box() == place
+    # A selection that ends outside the dialog does not close it.
+    line.hover()
+    page.mouse.down()
+    page.mouse.move(5, place["y"])
+    page.mouse.up()
+    button(dialog, "Show the newer check").press("Enter")
+    expect(dialog).to_contain_text("// short")
+    # The button that opened it has gone.
+    page.keyboard.press("Escape")
+    expect(button(page.locator("#rows"), "Ada")).to_be_focused()
+
+
+def test_a_failed_request_leaves_the_code_in_the_dialog(page, server):
+    ada = Client(server, "Ada")
+    ada.report(source="// first")
+    page.goto(server.board)
+    button(page, "Ada").click()
+    expect(page.locator("#source")).to_have_text("// first")
+    page.route("**/exercises/*", lambda route: route.abort())
+    ada.report(source="// second")
+    for _ in range(2):
+        page.wait_for_event("requestfailed")
+    expect(page.locator("#source")).to_have_text("// first")
+    page.unroute_all(behavior="ignoreErrors")
+    expect(page.locator("#source")).to_have_text("// second")
 
 
 def test_names_and_code_stay_text(page, server):
@@ -153,7 +244,7 @@ def test_names_and_code_stay_text(page, server):
     client.raise_hand(MARKUP)
     Client(server, "Ada")
     page.goto(server.board)
-    button(panel(page, "Stuck"), MARKUP).click()
+    button(panel(page, "Raised hands"), MARKUP).click()
     for part in ("#finding", "#source", "#hands .note", "#failures .diagnosis"):
         expect(page.locator(part)).to_have_text(MARKUP)
     expect(page.locator("#rows .mark")).to_have_count(2)
@@ -176,7 +267,7 @@ def test_learners_of_one_name_are_told_apart(page, server):
 def test_updates_keep_focus_scroll_and_open_groups(page, server):
     clients = [Client(server, f"Learner {number}") for number in range(60)]
     for client in clients:
-        client.report(diagnosis="race")
+        client.fail(11)
     page.goto(server.board)
     page.locator("summary").press("Enter")
     page.get_by_label("Order").select_option("ahead")

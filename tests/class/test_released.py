@@ -1,13 +1,15 @@
 """Everything that people stored with the release 7b73451 still opens whole."""
 
+import contextlib
 import html
 import json
 import re
 import shutil
+import sqlite3
 
 import pytest
 
-from classroom import FAILED, WRONG, request
+from classroom import FAILED, WRONG, Client, request
 from released import SAVED, copy, give_scheduler, saved_class, saved_learner, saved_link
 
 
@@ -115,7 +117,12 @@ class TestClass:
         for role, link in server.links.items():
             assert f"/{role}/{link.rpartition('/')[2]}\n" in links
         learners = server.data()["learners"]
-        assert_holds(learners, saved_json("printed/board.json")["learners"])
+        before = saved_json("printed/board.json")["learners"]
+        for row in before:
+            # It is not stored: who needs help depends on how long ago their checks were.
+            del row["stuck"]
+        assert_holds(learners, before)
+        assert_holds(server.data()["failures"], saved_json("printed/board.json")["failures"])
         assert learners[1]["hand"]["note"] == "Row 3, by the window"
         assert server.code(1) == (SAVED / "workspace/exercises/vector-add/kernel.cu").read_text()
 
@@ -148,6 +155,58 @@ class TestClass:
     def test_a_server_in_a_job_gives_its_links_again(self, server):
         printed = server.instructor.run("class", "serve", "--job")
         assert (SAVED / "printed/class-links.txt").read_text() in printed
+        assert "Job 103 is serving a class already" in printed
+
+
+class TestMigration:
+    def test_every_stored_value_is_kept(self, server):
+        assert server.query("PRAGMA user_version") == [(2,)]
+        address = (SAVED / "instructor/class.db").as_uri() + "?immutable=1"
+        with contextlib.closing(sqlite3.connect(address, uri=True)) as saved:
+            assert saved.execute("PRAGMA user_version").fetchall() == [(1,)]
+            for table in ("learners", "reports", "answers", "grades"):
+                rows = saved.execute(f"SELECT * FROM {table}")
+                columns = ", ".join(column[0] for column in rows.description)
+                assert server.query(f"SELECT {columns} FROM {table}") == rows.fetchall() != []
+        assert "with 2 learners" in server.log.read_text()
+
+    def test_the_old_learners_can_be_renamed_removed_and_restored(self, server):
+        server.change(1, "rename", name="Ada Lovelace")
+        server.change(2, "remove")
+        assert [row["name"] for row in server.rows()] == ["Ada Lovelace"]
+        server.change(2, "restore")
+        assert server.data()["learners"][1]["hand"]["note"] == "Row 3, by the window"
+
+    def test_a_crash_overrules_an_old_pass_of_the_same_code(self, server):
+        ada = Client(server, "Ada")
+        ada.key = saved_link()["key"]
+        ada.report(diagnosis="crashed", source=server.code(1))
+        assert server.rows()[0]["vector-add"] == "failed (crashed)"
+
+    def test_exporting_leaves_the_old_file_as_it_is(self, user):
+        stopped = saved_class(user())
+        stopped.db.chmod(0o400)
+        exported = stopped.instructor.json("class", "export")
+        assert_holds(exported, saved_json("printed/class-export.json"))
+        assert stopped.db.read_bytes() == (SAVED / "instructor/class.db").read_bytes()
+
+    def test_a_step_that_fails_changes_nothing(self, user):
+        stopped = saved_class(user())
+        # The migration adds this column last.
+        stopped.query("ALTER TABLE reports ADD source_digest TEXT")
+        before = stopped.db.read_bytes()
+        assert str(stopped.db) in stopped.instructor.run("class", "serve", status=FAILED)
+        assert stopped.db.read_bytes() == before
+
+    def test_the_releases_own_requests_are_taken(self, server):
+        """Each body has exactly the fields that the release sends."""
+        key, report = saved_link()["key"], waiting_report()
+        status, text = request(server.join, {"key": key, "name": "Ada"}, key)
+        assert status == 200 and json.loads(text).keys() >= {"id", "name", "answers"}
+        assert request(f"{server.join}/reports", report, key) == (200, "{}")
+        assert request(f"{server.join}/hand", {"raised": True, "note": "Here"}, key) == (200, "{}")
+        assert server.code(1, "grid-stride") == report["source"]
+        assert server.data()["learners"][0]["hand"]["note"] == "Here"
 
 
 def test_a_site_file_gives_the_same_directives(user):

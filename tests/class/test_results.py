@@ -2,10 +2,12 @@
 
 import ctypes
 import functools
+import json
 
 import pytest
 
-from classroom import FAILED, OVERRUN, PASS, SOLUTION, Client, exercise_text, lacking
+from classroom import FAILED, OVERRUN, PASS, SOLUTION, WRONG, Client, exercise_text, lacking
+from released import give_scheduler
 
 RUST = "there-and-back"
 
@@ -67,6 +69,48 @@ class TestGrade:
         assert results(server) == ["passed (verified)", caught]
         totals = [(row["solved"], row["verified"]) for row in server.rows()]
         assert totals == [("1", "1"), ("0", "0")]
+
+    def test_a_failure_that_the_simulator_cannot_see_is_kept(self, server):
+        # The first release does not say where a check ran.
+        Client(server, "Crashed").report(diagnosis="crashed")
+        Client(server, "Wrong at full size").report(diagnosis="edges", on_gpu=True)
+        Client(server, "The same, from the first release").report(diagnosis="edges")
+        Client(server, "Wrong on both").report(diagnosis="crashed", source=OVERRUN)
+        server.grade()
+        assert results(server) == [
+            "failed (crashed) on a GPU, but passes on the simulator",
+            "failed (edges) on a GPU, but passes on the simulator",
+            "failed (edges) for the learner, but passes on the simulator",
+            "failed (out-of-bounds), and failed (crashed) on a GPU",
+        ]
+        assert {(row["solved"], row["verified"]) for row in server.rows()} == {("0", "0")}
+        first = server.instructor.json("class", "export")["learners"][0]["exercises"]["vector-add"]
+        assert (first["solved"], first["verified"], first["diagnosis"]) == (False, False, "crashed")
+
+    def test_a_pass_of_the_same_code_does_not_hide_a_crash(self, server):
+        crash, simulated, on_gpu = {"diagnosis": "crashed"}, {}, {"on_gpu": True}
+        mended = {"source": SOLUTION + "// mended\n"}
+        for checks in ([simulated, crash], [crash, simulated], [crash, mended], [crash, on_gpu]):
+            client = Client(server, "Ada")
+            for check in checks:
+                client.report(**check)
+        server.grade()
+        crashed = "failed (crashed) on a GPU, but passes on the simulator"
+        assert results(server) == [crashed, crashed, "passed (verified)", "passed (verified)"]
+        assert server.data()["failures"] == [
+            {"exercise": "vector-add", "diagnosis": "crashed", "learners": [1, 2]}
+        ]
+
+    def test_a_check_says_when_a_gpu_failed_it(self, server, learner):
+        verdict = {"diagnosis": "edges", "summary": "A stand-in.", "printed": "", "notes": []}
+        leave_verdict = f"echo '{json.dumps(verdict)}' > job-200.verdict"
+        sbatch = f'cd "$WARPBOOK_WORKSPACE"/jobs/* && {leave_verdict} && echo 200'
+        give_scheduler(learner, sbatch=sbatch)
+        learner.env["WARPBOOK_SITE"] = "slurm"
+        learner.check(SOLUTION, PASS)
+        learner.run("check", "vector-add", "--submit", status=WRONG)
+        learner.wait_until_sent()
+        assert server.grade()[0]["result"] == "failed (edges) on a GPU, but passes on the simulator"
 
     def test_an_answer_that_knows_the_checks_inputs_is_caught(self, server, learner):
         def checked(statement):
@@ -137,11 +181,21 @@ def hide_landlock():
 
 
 class TestDatabase:
+    def test_serving_says_whether_the_class_is_new(self, server):
+        assert f"Began a new class in {server.db}" in server.log.read_text()
+        Client(server, "Ada")
+        server.kill()
+        server.start()
+        assert f"Resumed the class in {server.db}, with 1 learner." in server.log.read_text()
+        server.kill()
+        mistyped = server.db.with_name("clas.db")
+        assert f"Began a new class in {mistyped}" in server.start("--db", mistyped).log.read_text()
+
     @pytest.mark.parametrize("command", [["serve", "--listen=127.0.0.1:0"], ["export"], ["grade"]])
     def test_a_later_schema_is_refused_and_left_alone(self, server, command):
         server.kill()
-        assert server.query("PRAGMA user_version") == [(1,)]
-        server.query("PRAGMA user_version = 2")
+        assert server.query("PRAGMA user_version") == [(2,)]
+        server.query("PRAGMA user_version = 3")
         before = server.db.read_bytes()
         assert "upgrade warpbook" in server.instructor.run("class", *command, status=FAILED)
         assert server.db.read_bytes() == before

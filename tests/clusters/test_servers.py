@@ -81,7 +81,9 @@ def test_a_server_that_cannot_start_shows_its_log(slurm):
 
 def test_a_class_is_served_from_a_job(cluster, laptop):
     choose_site(cluster, "jump")
-    said = cluster.warpbook("class", "serve", "--job").stdout
+    first = cluster.warpbook("class", "serve", "--job")
+    assert "Began a new class" in first.stderr
+    said = first.stdout
     assert cluster.warpbook("class", "serve", "--job").stdout == said
     links = dict(re.findall(r"^(join|board): (\S+)$", said, re.MULTILINE))
     learner = {"WARPBOOK_WORKSPACE": cluster.folder / "ada"}

@@ -13,6 +13,12 @@ interface ServerStatus {
   in_class?: boolean;
 }
 
+/** The learner, as the class server has them. */
+interface Standing {
+  hand_raised: boolean;
+  removed: boolean;
+}
+
 interface CellRequest {
   cell: number;
   kind: string;

@@ -1,9 +1,10 @@
 //! The class's results, to take away: CSV for a spreadsheet, or JSON with each learner's code.
 //!
-//! For each exercise one attempt counts, the decisive one, and its grade overrules what the learner reported.
+//! For each exercise one attempt counts, the decisive one.
 
+use super::attempt::UnixSeconds;
 use super::protocol::{LearnerId, Timing};
-use super::roster::{self, Learner, UnixSeconds, Work};
+use super::roster::{self, Learner, Work};
 use super::store::Store;
 use crate::cli::course::Catalogue;
 use anyhow::Result;
@@ -48,6 +49,7 @@ struct ExerciseResult {
     diagnosis: Option<String>,
     checks: usize,
     at_utc: String,
+    before_joining: bool,
     timing: Option<Timing>,
     source: String,
 }
@@ -71,11 +73,12 @@ impl ExerciseResult {
         let attempt = work.decisive();
         Ok(ExerciseResult {
             solved: attempt.outcome().is_pass(),
-            verified: attempt.graded.is_some(),
+            verified: attempt.is_verified(),
             result: attempt.describe(),
             diagnosis: attempt.outcome().diagnosis().map(String::from),
             checks: work.attempts().len(),
             at_utc: utc(attempt.at),
+            before_joining: attempt.before_joining,
             timing: attempt.timing.clone(),
             source: store.texts(attempt)?.source,
         })
@@ -93,7 +96,7 @@ impl Summary {
             name: learner.name.clone(),
             joined_utc: utc(learner.joined_at),
             solved: passes.len(),
-            verified: passes.iter().filter(|attempt| attempt.graded.is_some()).count(),
+            verified: passes.iter().filter(|attempt| attempt.is_verified()).count(),
             checks: learner.work.values().map(|work| work.attempts().len()).sum(),
         }
     }

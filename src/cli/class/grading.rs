@@ -2,8 +2,9 @@
 //!
 //! An answer that cannot be judged gets no grade. It is never failed for that.
 
+use super::attempt::Outcome;
 use super::protocol::LearnerId;
-use super::roster::{Learner, Outcome, Work};
+use super::roster::{Learner, Work};
 use super::store::Store;
 use crate::cli::course::{Catalogue, Exercise};
 use anyhow::Result;

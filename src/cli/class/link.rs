@@ -3,7 +3,7 @@
 //! Links are kept in the workspace's class.json. Every request to the server goes through one.
 
 use super::join_address::JoinAddress;
-use super::protocol::{Hand, Joining, Report, Stored, Welcome};
+use super::protocol::{Hand, Joining, Report, Standing, Stored, Welcome};
 use crate::cli::host::{Workspace, files};
 use anyhow::{Context, Result, anyhow};
 use serde::de::DeserializeOwned;
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
-use ureq::http::StatusCode;
+use ureq::http::{Response, StatusCode};
 
 const FORMAT: u64 = 1;
 const TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -95,20 +95,24 @@ impl Link {
         self.post("/hand", hand)
     }
 
+    pub fn leave(&self) -> Result<Stored, NotSent> {
+        self.post("/leave", &())
+    }
+
     fn post<T: DeserializeOwned>(&self, path: &str, body: &impl Serialize) -> Result<T, NotSent> {
-        let url = format!("{}{path}", self.address.as_str());
-        let request = self.client().post(url).header("Authorization", format!("Bearer {}", self.key));
-        let mut response = request.send_json(body).context("the class server cannot be reached")?;
-        let text = response.body_mut().read_to_string().map_err(anyhow::Error::from)?;
-        match response.status() {
-            status if status.is_success() => {
-                Ok(serde_json::from_str(&text).context("that address is not a class server's")?)
-            }
-            StatusCode::BAD_REQUEST | StatusCode::PAYLOAD_TOO_LARGE | StatusCode::UNPROCESSABLE_ENTITY => {
-                Err(NotSent::Refused(printable(&text)))
-            }
-            status => Err(NotSent::Failed(anyhow!("the class server answered {status}: {}", printable(&text)))),
-        }
+        read_reply(self.signed(self.client().post(self.url(path))).send_json(body))
+    }
+
+    fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, NotSent> {
+        read_reply(self.signed(self.client().get(self.url(path))).call())
+    }
+
+    fn url(&self, path: &str) -> String {
+        format!("{}{path}", self.address.as_str())
+    }
+
+    fn signed<B>(&self, request: ureq::RequestBuilder<B>) -> ureq::RequestBuilder<B> {
+        request.header("Authorization", format!("Bearer {}", self.key))
     }
 
     fn client(&self) -> ureq::Agent {
@@ -122,6 +126,21 @@ impl Link {
     }
 }
 
+fn read_reply<T: DeserializeOwned>(sent: Result<Response<ureq::Body>, ureq::Error>) -> Result<T, NotSent> {
+    let mut response = sent.context("the class server cannot be reached")?;
+    let text = response.body_mut().read_to_string().map_err(anyhow::Error::from)?;
+    match response.status() {
+        status if status.is_success() => {
+            Ok(serde_json::from_str(&text).context("that address is not a class server's")?)
+        }
+        StatusCode::BAD_REQUEST | StatusCode::PAYLOAD_TOO_LARGE | StatusCode::UNPROCESSABLE_ENTITY => {
+            Err(NotSent::Refused(printable(&text)))
+        }
+        StatusCode::NOT_FOUND => Err(NotSent::Failed(anyhow!("the class server has no such page: it may be older"))),
+        status => Err(NotSent::Failed(anyhow!("the class server answered {status}: {}", printable(&text)))),
+    }
+}
+
 /// A reply can come from any server, and is shown in the learner's terminal.
 fn printable(reply: &str) -> String {
     reply.chars().filter(|next| !next.is_control()).take(MOST_REASON_CHARACTERS).collect()
@@ -129,6 +148,12 @@ fn printable(reply: &str) -> String {
 
 pub fn has_joined(workspace: &Workspace) -> bool {
     matches!(Link::current(workspace), Ok(Some(_)))
+}
+
+/// Asks the server every time. `None` for someone who is in no class.
+pub fn standing(workspace: &Workspace) -> Result<Option<Standing>> {
+    let Some(link) = Link::current(workspace)? else { return Ok(None) };
+    Ok(Some(link.get("/standing")?))
 }
 
 /// A hand is never queued: the learner must know at once if the instructor cannot see it.

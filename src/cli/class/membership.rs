@@ -79,9 +79,11 @@ impl Joined {
     }
 }
 
-pub fn leave(workspace: &Workspace) -> Result<()> {
-    Link::require(workspace)?;
+/// It works while the server is down. Returns whether the server heard, and so lowered their hand.
+pub fn leave(workspace: &Workspace) -> Result<bool> {
+    let link = Link::require(workspace)?;
     let mut classes = Classes::load(workspace)?;
     classes.current = None;
-    classes.save(workspace)
+    classes.save(workspace)?;
+    Ok(link.leave().is_ok())
 }

@@ -7,11 +7,13 @@
 //! outbox                        board        export          handout
 //! link                          store
 //!                               roster
+//!                               attempt
 //! protocol and join_address, which both sides use
 //! ```
 //!
 //! Imports go down only. Nothing here runs a learner's code: `grading` is handed a judge.
 
+mod attempt;
 pub mod board;
 pub mod export;
 pub mod grading;
@@ -26,6 +28,7 @@ pub mod server;
 pub mod store;
 pub mod timetable;
 
+pub use attempt::Outcome;
 pub use join_address::JoinAddress;
-pub use link::{has_joined, set_hand};
-pub use protocol::{Hand, Timing};
+pub use link::{has_joined, set_hand, standing};
+pub use protocol::{Hand, Standing, Timing};

@@ -1,6 +1,7 @@
 //! What a learner's warpbook and the class server say to each other, and its limits.
 //!
 //! Both sides call `validate`: the learner's to give a clear error early, and the server because anyone can send anything.
+//! The two may be of different releases, so a field that is added has a default, and unknown fields are ignored.
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -44,7 +45,7 @@ pub struct Answer {
 }
 
 /// `POST` to `reports` under the join address. One that comes twice is stored once.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Report {
     pub id: String,
     pub exercise: String,
@@ -60,6 +61,12 @@ pub struct Report {
     /// By the learner's clock. It only orders their reports, whose ages miss any time spent in transit.
     #[serde(default)]
     pub made_at_micros: Option<i64>,
+    /// Whether a GPU gave the verdict, after the simulator had passed the answer.
+    #[serde(default)]
+    pub on_gpu: bool,
+    /// A pass from a time when the learner was not in the class. It is sent as they join.
+    #[serde(default)]
+    pub before_joining: bool,
 }
 
 /// An answer and the course's solution, measured on the same GPU.
@@ -76,6 +83,19 @@ pub struct Hand {
     pub raised: bool,
     #[serde(default)]
     pub note: String,
+    /// For a sender that retries. A second copy is ignored, or it would raise a hand that the instructor had lowered.
+    #[serde(default)]
+    pub id: Option<String>,
+}
+
+/// `GET` of `standing` under the join address. The instructor can change all of it, so learners keep no copy.
+#[derive(Serialize, Deserialize)]
+pub struct Standing {
+    pub id: LearnerId,
+    pub name: String,
+    pub hand_raised: bool,
+    /// From the board. Their reports are still stored, in case the instructor undoes it.
+    pub removed: bool,
 }
 
 /// The reply to a change: it is on the server's disk.
@@ -86,11 +106,7 @@ impl Joining {
     pub fn validate(&self) -> Result<()> {
         require_word("the key", &self.key)?;
         ensure!(self.key.len() >= LEAST_KEY_CHARACTERS, "the key is cut short");
-        if let Some(name) = &self.name {
-            ensure!(!name.trim().is_empty(), "the name is empty");
-            require_line("the name", name, MOST_NAME_CHARACTERS)?;
-        }
-        Ok(())
+        self.name.as_deref().map_or(Ok(()), require_name)
     }
 }
 
@@ -121,12 +137,20 @@ impl Report {
 
 impl Hand {
     pub fn lowered() -> Hand {
-        Hand { raised: false, note: String::new() }
+        Hand { raised: false, note: String::new(), id: None }
     }
 
     pub fn validate(&self) -> Result<()> {
+        if let Some(id) = &self.id {
+            require_word("the hand's id", id)?;
+        }
         require_line("the note", &self.note, MOST_NOTE_CHARACTERS)
     }
+}
+
+pub fn require_name(name: &str) -> Result<()> {
+    ensure!(!name.trim().is_empty(), "the name is empty");
+    require_line("the name", name, MOST_NAME_CHARACTERS)
 }
 
 fn require_line(what: &str, text: &str, most_characters: usize) -> Result<()> {

@@ -2,20 +2,31 @@
 //!
 //! The store reads it from the database. The board, the export and grading are all worked out from it.
 
-use super::protocol::{LearnerId, Timing};
+use super::attempt::{Attempt, UnixSeconds};
+use super::protocol::LearnerId;
 use crate::cli::course::Catalogue;
+use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
-
-/// By the server's clock.
-pub type UnixSeconds = i64;
 
 pub struct Learner {
     pub id: LearnerId,
+    /// The instructor's choice, or else their own.
     pub name: String,
+    pub own_name: String,
     pub joined_at: UnixSeconds,
+    /// When they last joined, which the start script does at every login.
+    pub arrived_at: UnixSeconds,
+    pub has_left: bool,
     pub hand: Option<RaisedHand>,
     /// By exercise. One that they never checked is absent.
     pub work: BTreeMap<String, Work>,
+}
+
+/// Someone whom the instructor took off the roster, and can put back.
+#[derive(Serialize)]
+pub struct Removed {
+    pub id: LearnerId,
+    pub name: String,
 }
 
 pub struct RaisedHand {
@@ -30,25 +41,6 @@ pub struct Work {
     attempts: Vec<Attempt>,
 }
 
-/// One check.
-#[derive(Clone)]
-pub struct Attempt {
-    /// Its row in the database. Numbers rise in the order that reports arrived.
-    pub number: i64,
-    pub at: UnixSeconds,
-    /// What the learner's machine said. It can be forged.
-    pub reported: Outcome,
-    /// What the instructor's machine said, if this attempt was graded.
-    pub graded: Option<Outcome>,
-    pub timing: Option<Timing>,
-}
-
-#[derive(Clone)]
-pub enum Outcome {
-    Passed,
-    Failed { diagnosis: String },
-}
-
 impl Learner {
     /// Attempts must be added oldest first.
     pub fn add_attempt(&mut self, exercise: String, attempt: Attempt) {
@@ -56,9 +48,18 @@ impl Learner {
         work.attempts.push(attempt);
     }
 
-    /// The exercise that they checked last.
+    /// The exercise that they checked last in this class.
     pub fn current_work(&self) -> Option<&Work> {
-        self.work.values().max_by(|one, other| one.latest().compare_times(other.latest()))
+        let in_class = self.work.values().filter(|work| !work.latest().before_joining);
+        in_class.max_by(|one, other| one.latest().compare_times(other.latest()))
+    }
+
+    pub fn last_check_at(&self) -> Option<UnixSeconds> {
+        self.current_work().map(|work| work.latest().at)
+    }
+
+    pub fn count_solved(&self) -> usize {
+        self.work.values().filter(|work| work.is_solved()).count()
     }
 }
 
@@ -68,12 +69,13 @@ impl Work {
         &self.attempts
     }
 
-    pub fn first(&self) -> &Attempt {
-        &self.attempts[0]
-    }
-
     pub fn latest(&self) -> &Attempt {
         &self.attempts[self.attempts.len() - 1]
+    }
+
+    /// The attempt that says most about their latest code.
+    pub fn latest_word(&self) -> &Attempt {
+        self.overruled_by(self.latest()).unwrap_or(self.latest())
     }
 
     /// By any report so far, so that trying things out after a pass costs nothing.
@@ -83,56 +85,17 @@ impl Work {
 
     /// The attempt that is graded and exported: the last pass, or else the last.
     pub fn decisive(&self) -> &Attempt {
-        self.last_pass().unwrap_or(self.latest())
+        self.last_pass().unwrap_or_else(|| self.latest_word())
     }
 
     fn last_pass(&self) -> Option<&Attempt> {
-        self.attempts.iter().rfind(|attempt| attempt.reported.is_pass())
-    }
-}
-
-impl Attempt {
-    /// Grading has the last word.
-    pub fn outcome(&self) -> &Outcome {
-        self.graded.as_ref().unwrap_or(&self.reported)
+        self.attempts.iter().rfind(|attempt| attempt.reported.is_pass() && self.overruled_by(attempt).is_none())
     }
 
-    /// The outcome in words, with how far it can be trusted.
-    pub fn describe(&self) -> String {
-        match self.outcome() {
-            Outcome::Passed if self.graded.is_some() => "passed (verified)".into(),
-            Outcome::Passed => "passed (self-reported)".into(),
-            Outcome::Failed { diagnosis } if self.reported.is_pass() => {
-                format!("failed ({diagnosis}), but reported as passed")
-            }
-            Outcome::Failed { diagnosis } => format!("failed ({diagnosis})"),
-        }
-    }
-
-    /// Within one second, the order of arrival decides.
-    fn compare_times(&self, other: &Attempt) -> std::cmp::Ordering {
-        self.at.cmp(&other.at).then(self.number.cmp(&other.number))
-    }
-}
-
-impl Outcome {
-    /// Verdicts, reports and the database all write a pass as no diagnosis.
-    pub fn from_diagnosis(diagnosis: Option<String>) -> Outcome {
-        match diagnosis {
-            None => Outcome::Passed,
-            Some(diagnosis) => Outcome::Failed { diagnosis },
-        }
-    }
-
-    pub fn diagnosis(&self) -> Option<&str> {
-        match self {
-            Outcome::Passed => None,
-            Outcome::Failed { diagnosis } => Some(diagnosis),
-        }
-    }
-
-    pub fn is_pass(&self) -> bool {
-        matches!(self, Outcome::Passed)
+    /// A pass does not stand if the same code failed when a GPU last ran it, whether that was before or after.
+    fn overruled_by(&self, attempt: &Attempt) -> Option<&Attempt> {
+        let on_gpu = self.attempts.iter().rfind(|other| other.on_gpu && other.has_the_code_of(attempt))?;
+        (attempt.reported.is_pass() && !on_gpu.reported.is_pass()).then_some(on_gpu)
     }
 }
 

@@ -26,6 +26,12 @@ pub struct Check<'a> {
     pub cancel: &'a AtomicBool,
 }
 
+/// A verdict, and whether a GPU gave it.
+struct Judged {
+    verdict: Verdict,
+    on_gpu: bool,
+}
+
 impl Check<'_> {
     fn ask(&self, role: Role, seed: u64, confined: bool) -> Result<Verdict> {
         process::ask(
@@ -61,12 +67,18 @@ impl Check<'_> {
 
     /// On the simulator, and after a pass on a GPU: this machine's, or with `submit` the scheduler's.
     pub fn verdict(&self, submit: bool) -> Result<Verdict> {
+        Ok(self.judge(submit)?.verdict)
+    }
+
+    fn judge(&self, submit: bool) -> Result<Judged> {
         let has_gpu = !submit && !warpbook::devices()?.gpus.is_empty();
         let mut verdict = self.on_simulator(SEED, false)?;
         if !verdict.passed() || !(submit || has_gpu) {
-            return Ok(verdict);
+            return Ok(Judged { verdict, on_gpu: false });
         }
-        match if submit { submit::time_answer(self) } else { self.on_gpu() } {
+        let from_gpu = if submit { submit::time_answer(self) } else { self.on_gpu() };
+        let on_gpu = from_gpu.is_ok();
+        match from_gpu {
             Ok(timed) if timed.passed() => {
                 verdict =
                     Verdict { summary: format!("{}\n{}", verdict.summary, timed.summary).trim_end().into(), ..timed }
@@ -76,10 +88,10 @@ impl Check<'_> {
             // A busy GPU or a full queue does not make the answer wrong.
             Err(why) => verdict.notes.push(format!("It was not run on a GPU: {why:#}")),
         }
-        Ok(verdict)
+        Ok(Judged { verdict, on_gpu })
     }
 
-    fn for_the_class(&self, verdict: &Verdict) -> outbox::Checked<'_> {
+    fn for_the_class(&self, verdict: &Verdict, on_gpu: bool) -> outbox::Checked<'_> {
         let timing = verdict.timing.as_ref().map(|timing| Timing {
             card: timing.card.clone(),
             answer_ms: timing.answer_ms,
@@ -91,18 +103,19 @@ impl Check<'_> {
             diagnosis: verdict.diagnosis.clone(),
             message: verdict.rich().text,
             timing,
+            on_gpu,
         }
     }
 
     /// The verdict, kept in the learner's progress and reported to their class.
     pub fn attempt(&self, workspace: &Workspace, submit: bool) -> Result<Verdict> {
-        let mut verdict = self.verdict(submit)?;
+        let Judged { mut verdict, on_gpu } = self.judge(submit)?;
         let kept = workspace.update(self.exercise, |entry| {
             entry.checks += 1;
             entry.solved |= verdict.passed();
         });
         verdict.notes.extend(kept.err().map(|why| format!("Your progress was not saved: {why:#}")));
-        verdict.notes.extend(outbox::report(workspace, self.for_the_class(&verdict)));
+        verdict.notes.extend(outbox::report(workspace, self.for_the_class(&verdict, on_gpu)));
         Ok(verdict)
     }
 }

@@ -32,6 +32,7 @@ pub fn routes() -> Vec<Route> {
     vec![
         route("/status", get(status)),
         route("/hand", post(hand)),
+        route("/standing", get(standing)),
         route("/exercises", get(exercises)),
         route("/exercises/{id}", get(exercise)),
         route("/exercises/{id}/save", post(save)),
@@ -63,6 +64,11 @@ async fn hand(server: Shared, Json(hand): Json<class::Hand>) -> Result<()> {
     // It waits for the class's server, and our one thread must go on answering.
     let sent = tokio::task::spawn_blocking(move || class::set_hand(&server.workspace, &hand)).await?;
     Ok(sent?)
+}
+
+async fn standing(server: Shared) -> Result<Json<Option<class::Standing>>> {
+    let standing = tokio::task::spawn_blocking(move || class::standing(&server.workspace)).await?;
+    Ok(Json(standing?))
 }
 
 async fn exercises(server: Shared) -> Result<Json<Summary>> {

@@ -3,12 +3,15 @@
 //! These types are sent as JSON. pages/types.d.ts describes the same shapes to the pages, so change both together.
 
 mod attention;
+mod failures;
 mod timings;
 
+use super::attempt::UnixSeconds;
 use super::protocol::LearnerId;
-use super::roster::{self, Learner, UnixSeconds, Work};
+use super::roster::{self, Learner, Removed, Work};
 use crate::cli::course::Catalogue;
-use attention::{Failure, Stuck};
+use attention::{Room, Stuck};
+use failures::Failure;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use timings::CardTimes;
@@ -19,6 +22,7 @@ pub struct Board {
     exercises: Vec<Progress>,
     timings: Vec<CardTimes>,
     learners: Vec<Row>,
+    removed: Vec<Removed>,
     failures: Vec<Failure>,
     /// The projector's address, relative to the board's.
     projector: String,
@@ -39,6 +43,7 @@ pub struct LatestAnswer {
     pub diagnosis: Option<String>,
     pub source: String,
     pub message: String,
+    pub before_joining: bool,
 }
 
 /// How far the class is with one exercise.
@@ -56,8 +61,13 @@ struct Progress {
 struct Row {
     id: LearnerId,
     name: String,
+    own_name: String,
+    has_left: bool,
+    current_exercise: Option<String>,
+    last_check_at: Option<UnixSeconds>,
     hand: Option<Hand>,
     stuck: Option<Stuck>,
+    idle_since: Option<UnixSeconds>,
     /// By exercise.
     work: BTreeMap<String, Square>,
 }
@@ -78,14 +88,22 @@ struct Square {
 }
 
 impl Board {
-    pub fn new(catalogue: &Catalogue, learners: &[Learner], now: UnixSeconds, projector: String) -> Board {
+    pub fn new(
+        catalogue: &Catalogue,
+        learners: &[Learner],
+        removed: Vec<Removed>,
+        now: UnixSeconds,
+        projector: String,
+    ) -> Board {
+        let room = Room::of(learners, now);
         let ids = roster::exercise_ids(catalogue, learners);
         Board {
             now,
             exercises: ids.iter().map(|id| Progress::of(id, catalogue, learners)).collect(),
             timings: ids.iter().flat_map(|id| timings::by_card(id, learners)).collect(),
-            learners: learners.iter().map(Row::of).collect(),
-            failures: attention::failures(learners),
+            learners: learners.iter().map(|learner| Row::of(learner, &room, now)).collect(),
+            removed,
+            failures: failures::shared(learners),
             projector,
         }
     }
@@ -118,12 +136,17 @@ impl Progress {
 }
 
 impl Row {
-    fn of(learner: &Learner) -> Row {
+    fn of(learner: &Learner, room: &Room, now: UnixSeconds) -> Row {
         Row {
             id: learner.id,
             name: learner.name.clone(),
+            own_name: learner.own_name.clone(),
+            has_left: learner.has_left,
+            current_exercise: learner.current_work().map(|work| work.exercise.clone()),
+            last_check_at: learner.last_check_at(),
             hand: learner.hand.as_ref().map(|hand| Hand { since: hand.since, note: hand.note.clone() }),
-            stuck: attention::stuck(learner),
+            stuck: attention::stuck(learner, now),
+            idle_since: room.idle_since(learner),
             work: learner.work.values().map(|work| (work.exercise.clone(), Square::of(work))).collect(),
         }
     }
@@ -134,7 +157,7 @@ impl Square {
         Square {
             solved: work.is_solved(),
             checks: work.attempts().len(),
-            diagnosis: work.latest().reported.diagnosis().map(String::from),
+            diagnosis: work.latest_word().reported.diagnosis().map(String::from),
         }
     }
 }

@@ -3,9 +3,11 @@
 //! The report is written to a `queue` on the learner's disk, and a `sender` in another process delivers it.
 //! A server that is slow or down therefore loses nothing.
 
+mod earlier;
 mod queue;
 mod sender;
 
+pub use earlier::{queue_earlier, solved_earlier};
 pub use sender::{send_in_background, send_now, start_sending};
 
 use super::link::Link;
@@ -28,6 +30,7 @@ pub struct Checked<'a> {
     pub diagnosis: Option<String>,
     pub message: String,
     pub timing: Option<Timing>,
+    pub on_gpu: bool,
 }
 
 enum Delivery {
@@ -47,9 +50,17 @@ pub fn report(workspace: &Workspace, checked: Checked) -> Option<String> {
     }
 }
 
+pub fn count_waiting(workspace: &Workspace) -> Result<usize> {
+    Ok(Queue::of(&Link::require(workspace)?, workspace).waiting().len())
+}
+
 fn deliver(workspace: &Workspace, checked: Checked) -> Result<Delivery> {
-    let Some(link) = Link::current(workspace)? else { return Ok(Delivery::NotInAClass) };
     let report = checked.into_report();
+    if report.diagnosis.is_none() {
+        // Joining can do without it, so a failure is not worth a note.
+        let _ = earlier::keep_pass(workspace, &report);
+    }
+    let Some(link) = Link::current(workspace)? else { return Ok(Delivery::NotInAClass) };
     report.validate()?;
     let queue = Queue::of(&link, workspace);
     let file = queue.add(report)?;
@@ -79,6 +90,8 @@ impl Checked<'_> {
             timing: self.timing,
             age_seconds: 0,
             made_at_micros: Some(chrono::Utc::now().timestamp_micros()),
+            on_gpu: self.on_gpu,
+            before_joining: false,
         }
     }
 }

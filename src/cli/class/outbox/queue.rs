@@ -28,9 +28,17 @@ impl Queue {
 
     /// Returns the report's file.
     pub fn add(&self, report: Report) -> Result<PathBuf> {
-        let file = self.folder.join(format!("{}-{}.json", report.made_at_micros.unwrap_or_default(), report.id));
-        files::write_secret(&file, serde_json::to_vec(&Queued { format: FORMAT, report })?)?;
+        let file = self.file_for(&report);
+        write(&file, report)?;
         Ok(file)
+    }
+
+    pub fn holds(&self, report: &Report) -> bool {
+        self.file_for(report).exists()
+    }
+
+    fn file_for(&self, report: &Report) -> PathBuf {
+        self.folder.join(format!("{}-{}.json", report.made_at_micros.unwrap_or_default(), report.id))
     }
 
     /// Oldest first.
@@ -46,6 +54,10 @@ impl Queue {
     pub fn retry_lock(&self) -> PathBuf {
         self.folder.join("retrying")
     }
+}
+
+pub fn write(file: &Path, report: Report) -> Result<()> {
+    files::write_secret(file, serde_json::to_vec(&Queued { format: FORMAT, report })?)
 }
 
 pub fn read(file: &Path) -> Result<Report> {

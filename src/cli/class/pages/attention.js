@@ -1,8 +1,9 @@
 // The three lists that say where to go next: hands, who is stuck, and shared failures.
 
-/** @import { Board } from "./types.js" */
+/** @import { Board, Learner } from "./types.js" */
 /** @import { Roster } from "./roster.js" */
 import { element, show } from "./dom.js";
+import { workOn } from "./roster.js";
 import { count, duration } from "./words.js";
 
 const LONG_SECONDS = 5 * 60;
@@ -24,6 +25,29 @@ function list(id, items, otherwise) {
   show(id, ...(items.length ? items : [element("li", { class: "none" }, otherwise)]));
 }
 
+/** @param {Learner} learner */
+function latestFailure(learner) {
+  const work = workOn(learner, learner.current_exercise ?? "");
+  return work?.diagnosis ? `${work.diagnosis} in ${learner.current_exercise}` : null;
+}
+
+/**
+ * Why a learner needs help, if they do.
+ * @param {Learner} learner
+ * @param {number} now
+ */
+function need(learner, now) {
+  const { stuck, idle_since, last_check_at } = learner;
+  if (stuck) {
+    const failing = `${stuck.diagnosis} in ${stuck.exercise}, ${count(stuck.checks, "check")}`;
+    const quiet = stuck.reason === "quiet" ? `, then quiet for ${duration(now - (last_check_at ?? now))}` : "";
+    return { learner, since: stuck.since, why: failing + quiet };
+  }
+  if (idle_since === null) return null;
+  const why = last_check_at === null ? "no check yet, while the room is working" : "quiet, while the room is working";
+  return { learner, since: idle_since, why };
+}
+
 /**
  * @param {Board} board
  * @param {Roster} roster
@@ -32,7 +56,7 @@ export function drawHands(board, roster) {
   const raised = board.learners.flatMap((learner) => (learner.hand ? [{ learner, ...learner.hand }] : []));
   raised.sort((a, b) => a.since - b.since);
   const items = raised.map(({ learner, since, note }) => {
-    const { stuck } = learner;
+    const failing = latestFailure(learner);
     const label = `Lower the hand of ${roster.spoken(learner)}`;
     return element(
       "li",
@@ -42,7 +66,7 @@ export function drawHands(board, roster) {
         {},
         roster.button(learner),
         note ? element("p", { class: "note" }, element("bdi", {}, note)) : null,
-        stuck ? element("p", {}, `${stuck.diagnosis} in ${stuck.exercise}`) : null,
+        failing ? element("p", {}, failing) : null,
       ),
       wait(board.now - since),
       element("button", { class: "action", "data-lower": learner.id, "aria-label": label }, "Lower"),
@@ -57,18 +81,13 @@ export function drawHands(board, roster) {
  * @param {Roster} roster
  */
 export function drawStuck(board, roster) {
-  const stuck = board.learners.flatMap((learner) => (learner.stuck ? [{ learner, ...learner.stuck }] : []));
+  const stuck = board.learners.flatMap((learner) => need(learner, board.now) ?? []);
   stuck.sort((a, b) => a.since - b.since);
-  const items = stuck.map(({ learner, exercise, since, checks, diagnosis }) =>
+  const items = stuck.map(({ learner, since, why }) =>
     element(
       "li",
       { class: "person", "data-key": learner.id },
-      element(
-        "div",
-        {},
-        roster.button(learner, exercise),
-        element("p", {}, `${diagnosis} in ${exercise}, ${count(checks, "check")}`),
-      ),
+      element("div", {}, roster.button(learner), element("p", {}, why)),
       wait(board.now - since),
     ),
   );

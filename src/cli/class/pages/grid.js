@@ -4,7 +4,7 @@
 /** @import { Roster } from "./roster.js" */
 import { element, find, show } from "./dom.js";
 import { plain, solvedCount, workOn } from "./roster.js";
-import { count } from "./words.js";
+import { count, duration } from "./words.js";
 
 const alphabet = new Intl.Collator(undefined, { numeric: true });
 
@@ -30,6 +30,15 @@ function cell(learner, { id }) {
 }
 
 /**
+ * @param {Learner} learner
+ * @param {number} now
+ */
+function lastCheck({ has_left, last_check_at }, now) {
+  if (has_left) return "has left";
+  return last_check_at === null ? "none" : `${duration(now - last_check_at)} ago`;
+}
+
+/**
  * @param {Board} board
  * @param {Roster} roster
  */
@@ -51,6 +60,7 @@ export function drawGrid(board, roster) {
   show(
     "columns",
     element("th", { scope: "col" }, "Learner"),
+    element("th", { scope: "col", class: "last-check" }, "Last check"),
     element("th", { scope: "col" }, element("span", { class: "upright" }, "Solved")),
     ...exercises.map(heading),
   );
@@ -60,6 +70,7 @@ export function drawGrid(board, roster) {
       "tr",
       { "data-key": learner.id },
       element("th", { scope: "row" }, roster.button(learner)),
+      element("td", { class: "last-check" }, lastCheck(learner, board.now)),
       element("td", { class: "total" }, String(solvedCount(learner))),
       ...exercises.map((exercise) => cell(learner, exercise)),
     );

@@ -9,13 +9,16 @@ const FORBIDDEN = 403;
 class WrongLink extends Error {}
 
 /**
+ * Throws an error whose message is fit to show.
  * @param {string} path
- * @param {"GET" | "POST"} method
+ * @param {object} [change] With one, the request is a POST.
  * @returns {Promise<any>}
  */
-export async function ask(path, method = "GET") {
-  const response = await fetch(`${location.pathname}/${path}`, { method, signal: AbortSignal.timeout(PATIENCE_MS) });
-  if (response.status === FORBIDDEN) throw new WrongLink();
+export async function ask(path, change) {
+  const post = change && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(change) };
+  const request = fetch(`${location.pathname}/${path}`, { ...post, signal: AbortSignal.timeout(PATIENCE_MS) });
+  const response = await request.catch(() => Promise.reject(new Error("the class server cannot be reached")));
+  if (response.status === FORBIDDEN) throw new WrongLink("this link is not for the class that is running");
   if (!response.ok) throw new Error(await response.text());
   return response.json();
 }

@@ -28,12 +28,28 @@ export interface Work {
   diagnosis: string | null;
 }
 
+export interface Stuck {
+  reason: "failing" | "quiet";
+  exercise: string;
+  /** The first of the checks that are counted. */
+  since: number;
+  checks: number;
+  diagnosis: string;
+}
+
 export interface Learner {
   id: number;
+  /** The instructor's choice, or else their own. */
   name: string;
+  own_name: string;
+  has_left: boolean;
+  /** The one that they checked last. */
+  current_exercise: string | null;
+  last_check_at: number | null;
   hand: { since: number; note: string } | null;
-  /** The exercise that they checked last, if they have never passed it. */
-  stuck: { exercise: string; since: number; checks: number; diagnosis: string } | null;
+  stuck: Stuck | null;
+  /** Set while the room is working and they are not. */
+  idle_since: number | null;
   /** By exercise. */
   work: Record<string, Work>;
 }
@@ -50,6 +66,7 @@ export interface Board {
   exercises: Exercise[];
   timings: Timing[];
   learners: Learner[];
+  removed: { id: number; name: string }[];
   /** The largest group first. */
   failures: Failure[];
   /** The projector's address, relative to the board's. */
@@ -62,6 +79,7 @@ export interface Answer {
   diagnosis: string | null;
   source: string;
   message: string;
+  before_joining: boolean;
 }
 
 /** `GET /projector/TOKEN/data` */

@@ -14,20 +14,25 @@ pub struct Announcement {
     pub socket: SocketAddr,
     /// A line for each role.
     pub links: String,
+    /// Whether it began a class or resumed one, and in which file.
+    pub opening: String,
 }
 
-/// The file holds a JSON array: the socket, then the links.
+/// The file holds a JSON array: the socket, the links and the opening. The first release wrote no opening.
 #[derive(Serialize, Deserialize)]
-struct AddressFile(SocketAddr, String);
+struct AddressFile(SocketAddr, String, #[serde(default)] String);
 
 impl Announcement {
     pub fn write(&self, file: &Path) -> Result<()> {
-        files::write_secret(file, serde_json::to_vec(&AddressFile(self.socket, self.links.clone()))?)
+        files::write_secret(
+            file,
+            serde_json::to_vec(&AddressFile(self.socket, self.links.clone(), self.opening.clone()))?,
+        )
     }
 
     pub fn read(file: &Path) -> Result<Announcement> {
-        let AddressFile(socket, links) = serde_json::from_slice(&std::fs::read(file)?)?;
-        Ok(Announcement { socket, links })
+        let AddressFile(socket, links, opening) = serde_json::from_slice(&std::fs::read(file)?)?;
+        Ok(Announcement { socket, links, opening })
     }
 }
 

@@ -47,13 +47,14 @@ impl Server {
         let store = Store::open_or_create(settings.database)?;
         let catalogue = Catalogue::load()?;
         let listener = listen::bind(settings.listen, &store)?;
+        let opening = describe_opening(&store, settings.database)?;
         let tokens = Tokens::load_or_make(&store)?;
 
         let socket = listener.local_addr()?;
         let base_url = listen::base_url(socket, settings.public_url);
         store.set(Setting::JoinUrl, &tokens.link(&base_url, Role::Join))?;
         let lines = Role::ALL.map(|role| format!("{}: {}\n", role.name(), tokens.link(&base_url, role)));
-        let announcement = Announcement { socket, links: lines.concat() };
+        let announcement = Announcement { socket, links: lines.concat(), opening };
         Ok(Server { announcement, listener, store, tokens, catalogue })
     }
 
@@ -74,4 +75,17 @@ impl Server {
             }
         })
     }
+}
+
+/// A mistyped `--db` begins a second class, with other links. The instructor must see that before the learners do.
+fn describe_opening(store: &Store, database: &Path) -> Result<String> {
+    let file = database.display();
+    if store.setting(Setting::JoinToken)?.is_none() {
+        return Ok(format!("Began a new class in {file}, with new links. To resume another, give its file with --db."));
+    }
+    let learners = match store.learners()?.len() {
+        1 => "1 learner".into(),
+        count => format!("{count} learners"),
+    };
+    Ok(format!("Resumed the class in {file}, with {learners}."))
 }

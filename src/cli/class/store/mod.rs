@@ -1,89 +1,96 @@
 //! The class database: one SQLite file that holds all of a class, so that a server can stop and carry on.
 //!
-//! This file opens it. `settings`, `learners` and `reports` hold the SQL for their own tables.
+//! This file opens it, and `schema` makes its tables. `settings`, `members` and `reports` hold the SQL for their own
+//! tables, and `learners` reads the roster from all of them.
 
 mod learners;
+mod members;
 mod reports;
+mod schema;
 mod settings;
 
-pub use learners::Member;
 pub use settings::Setting;
 
-use super::roster::UnixSeconds;
-use crate::cli::host::files;
+use super::attempt::UnixSeconds;
 use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::time::Duration;
+use tempfile::NamedTempFile;
 
 /// How long to wait for another process, such as `class grade` beside the server.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
 
-const SCHEMA_VERSION: u32 = 1;
-/// "warp", so that another program's database is never touched.
-const APPLICATION_ID: u32 = 0x7761_7270;
-
-const SCHEMA: &str = "
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE learners (id INTEGER PRIMARY KEY, key_digest TEXT NOT NULL UNIQUE, name TEXT NOT NULL, joined_at INTEGER NOT NULL, hand_at INTEGER, hand_note TEXT);
-CREATE TABLE reports (number INTEGER PRIMARY KEY, learner INTEGER NOT NULL REFERENCES learners, id TEXT NOT NULL, exercise TEXT NOT NULL, at INTEGER NOT NULL,
-    diagnosis TEXT, card TEXT, answer_ms REAL, solution_ms REAL, made_at_micros INTEGER, UNIQUE (learner, id));
-CREATE TABLE answers (report INTEGER PRIMARY KEY REFERENCES reports, source TEXT NOT NULL, message TEXT NOT NULL);
-CREATE TABLE grades (report INTEGER PRIMARY KEY REFERENCES reports, diagnosis TEXT);";
-
 pub struct Store {
     connection: Connection,
+    /// The file that is open, if it is a copy. Dropping it deletes it.
+    copy: Option<NamedTempFile>,
 }
 
 impl Store {
+    /// An older file is brought up to date.
     pub fn open(path: &Path) -> Result<Store> {
-        ensure!(path.is_file(), "there is no class database {}: name it with --db", path.display());
-        Store::connect(path).and_then(Store::checked).with_context(|| format!("cannot open {}", path.display()))
+        Store::open_existing(path, Store::upgraded)
+    }
+
+    /// An older file is left as it is, since it may be read-only, or still in use by an older server.
+    pub fn open_to_read(path: &Path) -> Result<Store> {
+        Store::open_existing(path, Store::upgraded_in_a_copy)
     }
 
     pub fn open_or_create(path: &Path) -> Result<Store> {
         create_private_file(path).with_context(|| format!("cannot write {}", path.display()))?;
-        let open = || {
-            let store = Store::connect(path)?;
-            store.create_tables_if_empty()?;
-            store.checked()
-        };
-        open().with_context(|| format!("cannot open {}", path.display()))
+        Store::connect(path).and_then(Store::upgraded).with_context(|| format!("cannot open {}", path.display()))
     }
 
     /// All of `work`'s changes are on the disk when this returns, or none are.
     pub fn together<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
-        let transaction = Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
+        let transaction = self.begin()?;
         let result = work();
         transaction.commit()?;
         Ok(result)
+    }
+
+    fn open_existing(path: &Path, upgrade: fn(Store) -> Result<Store>) -> Result<Store> {
+        ensure!(path.is_file(), "there is no class database {}: name it with --db", path.display());
+        let open = || {
+            let store = Store::connect(path)?;
+            ensure!(schema::version(&store.connection)? > 0, "it is not a class database");
+            upgrade(store)
+        };
+        open().with_context(|| format!("cannot open {}", path.display()))
     }
 
     fn connect(path: &Path) -> Result<Store> {
         // SQLite's defaults, a rollback journal and full syncs, are the safe ones on NFS.
         let connection = Connection::open(path)?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
-        Ok(Store { connection })
+        Ok(Store { connection, copy: None })
     }
 
-    fn create_tables_if_empty(&self) -> Result<()> {
-        if self.number("SELECT count(*) FROM sqlite_schema")? == 0 {
-            let marks = format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {SCHEMA_VERSION};");
-            self.connection.execute_batch(&format!("BEGIN; {SCHEMA} {marks} COMMIT"))?;
+    fn upgraded(self) -> Result<Store> {
+        if schema::version(&self.connection)? < schema::NEWEST {
+            let transaction = self.begin()?;
+            schema::upgrade(&transaction)?;
+            transaction.commit()?;
         }
-        Ok(())
-    }
-
-    /// Refuses another program's database, and one from a later warpbook.
-    fn checked(self) -> Result<Store> {
-        ensure!(self.number("PRAGMA application_id")? == APPLICATION_ID, "it is not a class database");
-        files::require_format(self.number("PRAGMA user_version")?.into(), SCHEMA_VERSION.into(), "it")?;
         Ok(self)
     }
 
-    fn number(&self, sql: &str) -> Result<u32> {
-        Ok(self.connection.query_row(sql, [], |row| row.get(0))?)
+    fn upgraded_in_a_copy(self) -> Result<Store> {
+        if schema::version(&self.connection)? == schema::NEWEST {
+            return Ok(self);
+        }
+        let copy = NamedTempFile::new()?;
+        self.connection.execute("VACUUM INTO ?", [copy.path().to_string_lossy()])?;
+        let mut store = Store::connect(copy.path())?.upgraded()?;
+        store.copy = Some(copy);
+        Ok(store)
+    }
+
+    fn begin(&self) -> Result<Transaction<'_>> {
+        Ok(Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?)
     }
 }
 

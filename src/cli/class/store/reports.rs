@@ -3,8 +3,9 @@
 //! Its code and its message are in a table of their own, so that the board can be drawn without reading them.
 
 use super::{Store, now};
+use crate::cli::class::attempt::{Attempt, Outcome, UnixSeconds};
 use crate::cli::class::protocol::{Answer, LearnerId, Report};
-use crate::cli::class::roster::{Attempt, Outcome, UnixSeconds};
+use crate::cli::host::files;
 use anyhow::Result;
 use rusqlite::{Row, params};
 
@@ -26,8 +27,9 @@ impl Store {
         let at = self.time_of(learner, report)?;
         let timing = report.timing.as_ref();
         self.connection.execute(
-            "INSERT OR IGNORE INTO reports (learner, id, exercise, at, diagnosis, card, answer_ms, solution_ms, made_at_micros)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR IGNORE INTO reports (learner, id, exercise, at, diagnosis, card, answer_ms, solution_ms, made_at_micros,
+                                            on_gpu, before_joining, source_digest)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 learner,
                 report.id,
@@ -38,6 +40,9 @@ impl Store {
                 timing.map(|timing| timing.answer_ms),
                 timing.map(|timing| timing.solution_ms),
                 report.made_at_micros,
+                report.on_gpu,
+                report.before_joining,
+                files::fingerprint([&report.source]),
             ],
         )?;
         self.connection.execute(

@@ -16,7 +16,10 @@ pub struct Arguments {
 }
 
 pub fn command(arguments: &Arguments) -> Result<()> {
-    let store = arguments.database.open()?;
+    let store = arguments.database.open_to_read()?;
+    for removed in store.removed()? {
+        eprintln!("note: {} (learner {}) was removed on the board, and is left out", removed.name, removed.id);
+    }
     let mut out = std::io::stdout().lock();
     if arguments.json {
         let json = serde_json::to_string_pretty(&Results::read(&store)?)?;

@@ -1,8 +1,8 @@
 //! `warpbook class grade`: gives the class's grader a judge, and prints each grade as it comes.
 
 use super::places::Database;
+use crate::cli::class::Outcome;
 use crate::cli::class::grading::{Grade, Grader, RustAnswers};
-use crate::cli::class::roster::Outcome;
 use crate::cli::course::{Catalogue, Exercise};
 use crate::cli::desk::Check;
 use crate::cli::host::process;

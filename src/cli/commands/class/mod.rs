@@ -15,6 +15,8 @@ use anyhow::Result;
 pub enum Command {
     /// Join a class, so that its instructor sees your checks
     Join(learner::JoinArguments),
+    /// Show your name and your hand as the board has them
+    Status,
     /// Ask the instructor for help
     Hand(learner::HandArguments),
     /// Send any reports that are waiting
@@ -39,6 +41,7 @@ pub enum Command {
 pub fn command(command: Command) -> Result<u8> {
     match command {
         Command::Join(arguments) => learner::join(&arguments)?,
+        Command::Status => learner::status()?,
         Command::Hand(arguments) => learner::hand(&arguments)?,
         Command::Send => learner::send()?,
         Command::Leave => learner::leave()?,

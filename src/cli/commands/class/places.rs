@@ -30,6 +30,10 @@ impl Database {
     pub fn open(&self) -> Result<Store> {
         Store::open(&self.path()?)
     }
+
+    pub fn open_to_read(&self) -> Result<Store> {
+        Store::open_to_read(&self.path()?)
+    }
 }
 
 impl Folder {

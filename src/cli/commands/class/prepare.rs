@@ -67,7 +67,7 @@ fn join_address(arguments: &Arguments) -> Result<JoinAddress> {
 }
 
 fn last_join_url(database: &Database) -> Result<String> {
-    database.open()?.setting(Setting::JoinUrl)?.context("its server has never started")
+    database.open_to_read()?.setting(Setting::JoinUrl)?.context("its server has never started")
 }
 
 impl Draft {

@@ -44,21 +44,26 @@ fn here(arguments: &Arguments) -> Result<()> {
         listen: arguments.listen.as_deref(),
         public_url: arguments.public_url.as_deref(),
     })?;
+    eprintln!("{}", server.announcement.opening);
     match &arguments.address_file {
         Some(file) => server.announcement.write(file)?,
         None => print!("{}", server.announcement.links),
     }
-    eprintln!("The class is kept in {}. Give learners only the join link. Press Ctrl-C to stop.", database.display());
+    eprintln!("Give learners only the join link. Press Ctrl-C to stop.");
     server.run()
 }
 
 fn in_a_job(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open()?;
     let mut job = match Job::active(&workspace, JOB_NAME)? {
-        Some(job) => job,
+        Some(job) => {
+            eprintln!("Job {} is serving a class already. For another --db, cancel it first.", job.id);
+            job
+        }
         None => submit(arguments, &workspace)?,
     };
-    let Announcement { socket, links } = Announcement::read(&job.wait_for_address()?)?;
+    let Announcement { socket, links, opening } = Announcement::read(&job.wait_for_address()?)?;
+    eprintln!("{opening}");
     let tunnel = address::tunnel(socket, &job.login_host, &job.login_host);
     println!("{links}\nTo see the board from your own computer, run this there:\n\n    {tunnel}\n");
     println!("and open the link with localhost in place of {}. To stop: warpbook job cancel {}", socket.ip(), job.id);
