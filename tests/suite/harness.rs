@@ -60,10 +60,12 @@ pub fn read(path: impl AsRef<Path>) -> String {
     std::fs::read_to_string(&path).unwrap_or_else(|why| panic!("{}: {why}", path.as_ref().display()))
 }
 
-/// In order.
+/// In order. There must be one, or a test of each would test nothing.
 pub fn files_in(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
+    let folder = folder.as_ref();
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let mut paths: Vec<_> = paths.filter(|path| path.extension() == Some(extension.as_ref())).collect();
+    assert!(!paths.is_empty(), "{} has no .{extension} file", folder.display());
     paths.sort();
     paths
 }

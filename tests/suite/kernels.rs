@@ -6,11 +6,13 @@ use warpbook::prelude::*;
 
 pub fn all() -> Vec<Trial> {
     let both = |path: std::path::PathBuf| {
-        let (name, source) = (stem(&path).to_owned(), read(&path));
+        let name = stem(&path).to_owned();
+        let source = read(&path);
         let run = move |gpu: Gpu| results(&gpu, stem(&path), &gpu.compile(&source).unwrap()).unwrap();
         let twin = run.clone();
         let compare = move || {
-            let (real, simulated) = (twin(Gpu::open_index(0).unwrap()), twin(Gpu::simulator()));
+            let real = twin(Gpu::open_index(0).unwrap());
+            let simulated = twin(Gpu::simulator());
             Expected::within(real, 1e-5).check(&simulated).unwrap();
         };
         [
@@ -35,7 +37,8 @@ fn results(gpu: &Gpu, name: &str, kernel: &Kernel) -> Result<Vec<f64>> {
             "vector_add" => add(gpu, kernel, n, 256)?,
             "vector_add_float4" => add(gpu, kernel, n, 1024)?,
             "sum_float4" => {
-                let (x, mut out) = (random::<f32>(n, 1), gpu.zeros::<f32>(1)?);
+                let x = random::<f32>(n, 1);
+                let mut out = gpu.zeros::<f32>(1)?;
                 kernel.launch(n.div_ceil(32768), 256, (&gpu.upload(&x)?, &mut out, n))?;
                 let got = vec![f64::from(out.download()?[0])];
                 Expected::within(vec![x.into_iter().map(f64::from).sum()], 1e-5).check(&got)?;
@@ -48,7 +51,9 @@ fn results(gpu: &Gpu, name: &str, kernel: &Kernel) -> Result<Vec<f64>> {
 }
 
 fn matmul(gpu: &Gpu, name: &str, kernel: &Kernel, (m, n, k): (usize, usize, usize)) -> Result<Vec<f32>> {
-    let (a, b, mut c) = (random::<f32>(m * k, 1), random::<f32>(k * n, 2), gpu.empty::<f32>(m * n)?);
+    let a = random::<f32>(m * k, 1);
+    let b = random::<f32>(k * n, 2);
+    let mut c = gpu.empty::<f32>(m * n)?;
     let (grid, block) = match name {
         "matmul_naive" | "matmul_coalesced" | "matmul_tiled" => ((n.div_ceil(16), m.div_ceil(16)), (16, 16)),
         _ => ((n.div_ceil(128), m.div_ceil(128)), (256, 1)),
@@ -60,7 +65,9 @@ fn matmul(gpu: &Gpu, name: &str, kernel: &Kernel, (m, n, k): (usize, usize, usiz
 }
 
 fn add(gpu: &Gpu, kernel: &Kernel, n: usize, each_block: usize) -> Result<Vec<f64>> {
-    let (a, b, mut c) = (random::<f32>(n, 1), random::<f32>(n, 2), gpu.empty::<f32>(n)?);
+    let a = random::<f32>(n, 1);
+    let b = random::<f32>(n, 2);
+    let mut c = gpu.empty::<f32>(n)?;
     kernel.launch(n.div_ceil(each_block), 256, (&gpu.upload(&a)?, &gpu.upload(&b)?, &mut c, n))?;
     Expected::exact(a.iter().zip(&b).map(|(a, b)| a + b).collect()).check(&c.download()?)?;
     Ok(c.download()?.into_iter().map(f64::from).collect())

@@ -47,7 +47,8 @@ fn a_shared_matrix_is_named_by_row_and_column() {
 
 fn saved_buffers_can_be_passed_back() {
     let learner = Learner::new();
-    let (path, saved) = (learner.write("k.cu", DOUBLE), learner.path("arg0.npy"));
+    let path = learner.write("k.cu", DOUBLE);
+    let saved = learner.path("arg0.npy");
     for argument in ["iota:4", &saved] {
         learner
             .run(["launch", &path, "k", "--grid", "1", "--block", "4", "--save", &learner.path(""), "--", argument])
@@ -84,8 +85,8 @@ fn a_fast_run_still_checks_bounds() {
 
 fn limits_are_refused_by_name() {
     let learner = Learner::new();
-    let (one, flood) =
-        ("--grid 1 --block 1", "__global__ void k(float* x) { for (int i = 0; i < 1 << 20; ++i) printf(\"%9d\", i); }");
+    let one = "--grid 1 --block 1";
+    let flood = "__global__ void k(float* x) { for (int i = 0; i < 1 << 20; ++i) printf(\"%9d\", i); }";
     let deep =
         "__device__ int f(int n) { return n ? f(n - 1) ^ n : 0; }\n__global__ void k(float* x) { *x = f(100000); }";
     launch(&learner, DOUBLE, one, &["zeros:9000000000"]).exits(2).says(&["memory"]);

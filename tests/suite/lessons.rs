@@ -58,7 +58,8 @@ fn an_edit_makes_a_recording_stale() {
 }
 
 fn the_notebooks_are_up_to_date() {
-    let (learner, images) = (Learner::new(), "../book/src/img");
+    let learner = Learner::new();
+    let images = "../book/src/img";
     learner.run(["notebooks", "--out", &learner.path("out"), "--images", images]).exits(0);
     let [fresh, committed] = [learner.path("out"), "notebooks".into()]
         .map(|folder| files_in(folder, "ipynb").into_iter().map(read).collect::<Vec<_>>());

@@ -38,7 +38,9 @@ fn fails<T>(result: Result<T>, parts: &[&str]) {
 }
 
 fn a_bad_launch_names_the_parameter_or_the_limit(gpu: &Gpu) -> Result<()> {
-    let (scale, x, mut y) = (gpu.compile(SCALE)?, gpu.zeros::<f32>(4)?, gpu.zeros::<f32>(4)?);
+    let scale = gpu.compile(SCALE)?;
+    let x = gpu.zeros::<f32>(4)?;
+    let mut y = gpu.zeros::<f32>(4)?;
     fails(scale.launch(1, 4, (&x, &mut y, 2.0)), &["takes 4 arguments", "given 3"]);
     fails(scale.launch(1, 4, (&gpu.zeros::<f64>(4)?, &mut y, 2.0, 4)), &["const float* x", "f64"]);
     fails(scale.launch(1, 4, (&x, &y, 2.0, 4)), &["float* y", "&mut"]);
@@ -73,7 +75,8 @@ fn templates_headers_variables_and_dynamic_shared_memory_work(gpu: &Gpu) -> Resu
             __syncthreads();
             x[threadIdx.x] = tile[blockDim.x - 1 - threadIdx.x] + offset;
         }";
-    let (flip, mut x) = (gpu.compile_kernel(source, "flip<int>")?, gpu.upload(&[1, 2, 3])?);
+    let flip = gpu.compile_kernel(source, "flip<int>")?;
+    let mut x = gpu.upload(&[1, 2, 3])?;
     flip.set_variable("offset", &[10])?;
     flip.with_shared(100_000).launch(1, 3, (&mut x,))?;
     assert_eq!(x.download()?, [13, 12, 11]);
@@ -81,8 +84,10 @@ fn templates_headers_variables_and_dynamic_shared_memory_work(gpu: &Gpu) -> Resu
 }
 
 fn a_stream_keeps_its_order_and_only_a_gpu_gives_a_time(gpu: &Gpu) -> Result<()> {
-    let (scale, stream, mut x, mut y) =
-        (gpu.compile(SCALE)?, gpu.stream()?, gpu.empty::<f32>(3)?, gpu.empty::<f32>(3)?);
+    let scale = gpu.compile(SCALE)?;
+    let stream = gpu.stream()?;
+    let mut x = gpu.empty::<f32>(3)?;
+    let mut y = gpu.empty::<f32>(3)?;
     gpu.clear_trace();
     let upload = stream.upload(gpu.pinned_from(&[1.0, 2.0, 3.0])?, &mut x)?;
     let start = stream.record()?;
@@ -96,8 +101,11 @@ fn a_stream_keeps_its_order_and_only_a_gpu_gives_a_time(gpu: &Gpu) -> Result<()>
 }
 
 fn sgemm_is_column_major_and_checks_its_sizes(gpu: &Gpu) -> Result<()> {
-    let (blas, no) = (gpu.blas(MathMode::Fp32)?, Transpose::No);
-    let (a, b, mut c) = (gpu.upload(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0])?, gpu.upload(&[1.0, 10.0, 100.0])?, gpu.empty(2)?);
+    let blas = gpu.blas(MathMode::Fp32)?;
+    let no = Transpose::No;
+    let a = gpu.upload(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0])?;
+    let b = gpu.upload(&[1.0, 10.0, 100.0])?;
+    let mut c = gpu.empty(2)?;
     blas.sgemm(no, no, 2, 1, 3, 1.0, &a, 2, &b, 3, 0.0, &mut c, 2)?;
     assert_eq!(c.download()?, [531.0, 642.0]);
     fails(blas.sgemm(no, no, 2, 1, 3, 1.0, &a, 1, &b, 3, 0.0, &mut c, 2), &["lda"]);
@@ -107,8 +115,10 @@ fn sgemm_is_column_major_and_checks_its_sizes(gpu: &Gpu) -> Result<()> {
 
 /// Times doubling, when only the first `done` of 64 elements are computed.
 fn time_scale(gpu: &Gpu, timings: &mut Timings, done: usize) -> Result<()> {
-    let (scale, values) = (gpu.compile(SCALE)?, random::<f32>(64, 1));
-    let (x, expected) = (gpu.upload(&values)?, Expected::within(values.iter().map(|x| 2.0 * x).collect(), 1e-6));
+    let scale = gpu.compile(SCALE)?;
+    let values = random::<f32>(64, 1);
+    let x = gpu.upload(&values)?;
+    let expected = Expected::within(values.iter().map(|x| 2.0 * x).collect(), 1e-6);
     // It starts right, so only poisoning shows that an element is left out.
     let mut y = gpu.upload(&values.iter().map(|x| 2.0 * x).collect::<Vec<_>>())?;
     timings.kernel("<b>", Work::new(64).bytes(512), &mut y, &expected, |y| scale.launch(2, 32, (&x, y, 2.0, done)))
@@ -122,24 +132,23 @@ fn a_wrong_result_is_never_timed(gpu: &Gpu) -> Result<()> {
 }
 
 fn timings_are_saved_with_their_device(gpu: &Gpu) -> Result<()> {
-    let (mut timings, file) = (Timings::new(gpu, "Scale"), tempfile::NamedTempFile::new()?);
+    let mut timings = Timings::new(gpu, "Scale");
+    let file = tempfile::NamedTempFile::new()?;
     time_scale(gpu, &mut timings, 64)?;
     assert_eq!(timings.median_ms("<b>", 64).is_none(), gpu.is_simulator());
     timings.save(file.path())?;
     assert_has(&std::fs::read_to_string(file.path())?, &[&gpu.name(), "driver", "\"format\": 1"]);
-    for svg in timings.bars(Metric::Bandwidth)?.svgs() {
-        assert!(
-            roxmltree::Document::parse(&svg)
-                .unwrap()
-                .descendants()
-                .any(|node| node.text().is_some_and(|text| text.contains("<b>")))
-        );
-    }
+    let svgs = timings.bars(Metric::Bandwidth)?.svgs();
+    assert_eq!(svgs.len(), 1);
+    let plot = roxmltree::Document::parse(&svgs[0]).unwrap();
+    assert!(plot.descendants().any(|node| node.text().is_some_and(|text| text.contains("<b>"))));
     Ok(())
 }
 
 fn a_missing_peer_is_named_and_a_wrong_one_is_refused(gpu: &Gpu) -> Result<()> {
-    let (mut timings, work, expected) = (Timings::new(gpu, "Peers"), Work::new(1), Expected::exact(vec![42.0]));
+    let mut timings = Timings::new(gpu, "Peers");
+    let work = Work::new(1);
+    let expected = Expected::exact(vec![42.0]);
     let reply = r#"import sys; print('{"device": "a CPU", "times_ms": [2], "value": %s}' % sys.argv[1])"#;
     timings.python("right", reply, &["42"], work, &expected)?;
     fails(timings.python("wrong", reply, &["41"], work, &expected), &["wrong", "41"]);
@@ -152,13 +161,15 @@ fn a_missing_peer_is_named_and_a_wrong_one_is_refused(gpu: &Gpu) -> Result<()> {
 
 fn analysis_counts_a_strided_load_and_finds_a_race(gpu: &Gpu) -> Result<()> {
     let gather = gpu.compile("__global__ void gather(const float* x, float* y, int stride) {\n    y[threadIdx.x % 32] = x[threadIdx.x * stride];\n}")?;
-    let (x, mut y) = (gpu.upload(&random::<f32>(512, 1))?, gpu.zeros::<f32>(32)?);
+    let x = gpu.upload(&random::<f32>(512, 1))?;
+    let mut y = gpu.zeros::<f32>(32)?;
     for (stride, sectors) in [(1, 4), (2, 8), (8, 32)] {
         let analysis = gather.analyse(1, 32, (&x, &mut y, stride))?;
         assert_eq!((analysis.counters.global_load_requests, analysis.counters.global_load_sectors), (1, sectors));
         roxmltree::Document::parse(&analysis.sectors(2)?.svgs()[0]).unwrap();
     }
-    assert_has(&gather.analyse(1, 64, (&x, &mut y, 1))?.to_string(), &["error[race]"]);
+    let race = gather.analyse(1, 64, (&x, &mut y, 1))?.to_string();
+    assert_has(&race, &["error[race]", "--> kernel.cu:2\n", "2 |     y[threadIdx.x % 32] =", "thread 32", "= help: "]);
     assert_eq!(y.download()?, [0.0; 32]);
     Ok(())
 }

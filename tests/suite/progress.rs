@@ -46,7 +46,8 @@ fn a_pass_is_remembered_and_the_answer_is_left_alone() {
 }
 
 fn check_with_no_name_takes_the_next_unsolved() {
-    let (learner, order) = (Learner::new(), read("exercises/order.txt"));
+    let learner = Learner::new();
+    let order = read("exercises/order.txt");
     let [first, second] = [0, 1].map(|place| order.lines().nth(place).unwrap());
     assert_eq!(learner.run(["check", "--json"]).exits(1).json()["exercise"], first);
     learner.write(&format!("workspace/exercises/{first}/answer.rs"), read(format!("exercises/{first}/solution.rs")));
@@ -74,7 +75,8 @@ fn reset_keeps_a_backup() {
 }
 
 fn commands_at_once_lose_no_progress() {
-    let (learner, order) = (Learner::new(), read("exercises/order.txt"));
+    let learner = Learner::new();
+    let order = read("exercises/order.txt");
     let hint = |id| learner.command(["hint", id]).stdout(Stdio::null()).spawn().unwrap();
     for mut child in order.lines().map(hint).collect::<Vec<_>>() {
         assert!(child.wait().unwrap().success());
@@ -142,7 +144,8 @@ fn watch_checks_again_after_a_save() {
 }
 
 fn the_manuals_own_exercise_works() {
-    let (learner, manual) = (Learner::new(), read("docs/exercises.md"));
+    let learner = Learner::new();
+    let manual = read("docs/exercises.md");
     let block = |language: &str| manual.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0;
     let kernel = |body| format!("__global__ void square(const float* x, float* y, int n) {{ {body} }}");
     let solution = kernel("int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) y[i] = x[i] * x[i];");

@@ -46,7 +46,9 @@ fn the_simulator_runs_the_ptx_of_nvrtc_13() {
         let path = Path::new("tests/cases").join(name);
         let new = cases::launch(&learner, &path, "sim");
         let ours = cases::launch(&Learner::new(), &path, "sim");
-        assert_eq!(new.json()["findings"][0]["kind"], ours.json()["findings"][0]["kind"], "{name}");
+        for fact in ["kind", "lines"] {
+            assert_eq!(new.json()["findings"][0][fact], ours.json()["findings"][0][fact], "{name}");
+        }
         new.exits(ours.status);
     }
 }

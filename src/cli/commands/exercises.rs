@@ -62,7 +62,8 @@ pub fn command(command: Command) -> Result<u8> {
         Command::List { json } => list(&catalogue, &workspace, json)?,
         Command::Hint { name } => {
             let exercise = catalogue.get(&name)?;
-            let (hints, shown) = (&exercise.about.hints, workspace.reveal_hint(exercise)?.hints);
+            let hints = &exercise.about.hints;
+            let shown = workspace.reveal_hint(exercise)?.hints;
             (1..)
                 .zip(&hints[..shown])
                 .for_each(|(number, hint)| println!("Hint {number} of {}: {hint}\n", hints.len()));
