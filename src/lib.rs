@@ -115,7 +115,7 @@ pub mod internal {
         cell::print_to_stderr,
         check::{CheckOutcome, run_check},
         cuda::{driver_version, has_cublas},
-        gpu::raw::{RawBuffer, Value},
+        gpu::untyped::{RawBuffer, Value},
         monitor::Monitor,
         nvrtc::{Source, clean, nvrtc_folders, nvrtc_version, nvrtc_version_for},
         platform::choice::DeviceChoice,
@@ -124,6 +124,20 @@ pub mod internal {
         platform::session::{Signal, protocol},
         platform::{HOST, lock},
     };
+
+    /// Stands in for `eprint!` in cells, whose two streams share a pipe to keep their order.
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! cell_eprint {
+        ($($argument:tt)*) => { $crate::internal::print_to_stderr(format!($($argument)*), || ()) };
+    }
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! cell_eprintln {
+        () => { $crate::internal::print_to_stderr("\n".into(), || ()) };
+        ($($argument:tt)*) => { $crate::internal::print_to_stderr(format!($($argument)*) + "\n", || ()) };
+    }
 
     /// The judge of kernel exercises.
     #[cfg(feature = "judge")]
@@ -134,7 +148,7 @@ pub mod internal {
     /// Buffers and launches whose types are known only at run time.
     #[cfg(not(target_family = "wasm"))]
     pub mod raw {
-        pub use crate::gpu::raw::*;
+        pub use crate::gpu::untyped::*;
         pub use crate::measure::median_ms;
     }
 }

@@ -21,20 +21,6 @@ pub fn print_to_stderr(text: String, caller: impl Fn()) {
     session::send(&signal);
 }
 
-/// Stands in for `eprint!` in cells, whose two streams share a pipe to keep their order.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! cell_eprint {
-    ($($argument:tt)*) => { $crate::internal::print_to_stderr(format!($($argument)*), || ()) };
-}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! cell_eprintln {
-    () => { $crate::internal::print_to_stderr("\n".into(), || ()) };
-    ($($argument:tt)*) => { $crate::internal::print_to_stderr(format!($($argument)*) + "\n", || ()) };
-}
-
 /// Run once by each new cell runner.
 #[unsafe(no_mangle)]
 extern "C" fn warpbook_begin_session() {

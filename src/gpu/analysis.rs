@@ -1,6 +1,8 @@
 //! Runs a launch again on the simulator, on copies of its buffers, to explain its faults or its cost.
 
-use super::launch::{Bound, Sizes, simulated_arguments};
+use super::arguments::Sizes;
+use super::launch::simulated_arguments;
+use super::raw::Bound;
 use super::{Arguments, Backend, Dimensions, Kernel};
 use crate::device::code::{KernelCode, Resources};
 use crate::device::launch::Checks;

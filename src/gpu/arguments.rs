@@ -10,6 +10,19 @@ pub trait Dimensions {
     fn sizes(self) -> [i128; 3];
 }
 
+/// A grid and a block as they were given, so they may be negative or huge.
+#[derive(Clone, Copy)]
+pub struct Sizes {
+    pub grid: [i128; 3],
+    pub block: [i128; 3],
+}
+
+impl Sizes {
+    pub fn of(grid: impl Dimensions, block: impl Dimensions) -> Sizes {
+        Sizes { grid: grid.sizes(), block: block.sizes() }
+    }
+}
+
 /// What a kernel can be given: a number, `&buffer` for a pointer to const, `&mut buffer` for any
 /// pointer, or [`ByValue`].
 #[diagnostic::on_unimplemented(

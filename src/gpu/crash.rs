@@ -5,7 +5,7 @@
 
 use super::Gpu;
 use super::code::Code;
-use super::launch::Bound;
+use super::raw::Bound;
 use crate::device::code::{Build, KernelCode};
 use crate::device::shape::Shape;
 use crate::device::state::{Call, Device};

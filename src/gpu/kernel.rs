@@ -1,10 +1,12 @@
 //! A compiled kernel, as a cell holds it.
 
+use super::arguments::Sizes;
 use super::code::Code;
-use super::launch::Sizes;
-use super::{Arguments, Backend, Dimensions, Gpu};
+use super::{Backend, Dimensions, Gpu};
+use crate::cuda;
 use crate::device::code::{KernelCode, Resources};
 use crate::device::launch::Checks;
+use crate::device::shape::Shape;
 use crate::element::Element;
 use crate::platform::lock;
 use crate::report::error::{Error, Result};
@@ -23,11 +25,6 @@ pub struct Kernel {
 impl Kernel {
     pub(super) fn new(gpu: &Gpu, code: Arc<Code>, checks: Checks) -> Kernel {
         Kernel { gpu: gpu.clone(), code, shared_bytes: 0, checks }
-    }
-
-    /// Checks the arguments and the shape, runs the kernel, and waits for it.
-    pub fn launch(&self, grid: impl Dimensions, block: impl Dimensions, arguments: impl Arguments) -> Result<()> {
-        self.launch_values(Sizes::of(grid, block), &arguments.values(), None)
     }
 
     /// The same kernel, launched with this much `extern __shared__` memory a block.
@@ -73,6 +70,25 @@ impl Kernel {
     pub fn occupancy(&self, block: impl Dimensions) -> Result<f64> {
         let shape = self.shape(Sizes::of(1, block))?;
         Ok(self.gpu.limits().occupancy(self.resources()?, shape.threads_per_block(), self.shared_bytes))
+    }
+
+    pub(super) fn function(&self) -> Result<&cuda::Function> {
+        self.code.function.as_ref().ok_or_else(|| Error::other("the kernel was not compiled for this device"))
+    }
+
+    pub(super) fn shape(&self, sizes: Sizes) -> Result<Shape> {
+        let name = self.code.name();
+        let limits = self.gpu.limits();
+        let shape = Shape::checked(sizes.grid, sizes.block, self.shared_bytes, &limits)?;
+        shape.check_shared(name, self.code.fixed_shared_bytes()?, &limits)?;
+        let threads = shape.threads_per_block();
+        match &self.code.function {
+            Some(function) if threads > function.most_threads => Err(Error::Arguments(format!(
+                "a block of {threads} threads is over the limit of {} for {name}, set by its registers or __launch_bounds__",
+                function.most_threads
+            ))),
+            _ => Ok(shape),
+        }
     }
 
     /// The cudarc function underneath.

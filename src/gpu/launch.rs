@@ -1,10 +1,12 @@
 //! One launch: check its shape and its arguments, then hand it to the back end.
 
-use super::raw::{RawBuffer, Simulated, Value};
-use super::{Backend, Dimensions, Kernel, Op, Stream};
+use super::arguments::Sizes;
+use super::raw::{Bound, Value};
+use super::{Arguments, Backend, Dimensions, Kernel, Op, Stream};
 use crate::cuda;
-use crate::device::binding::{self, bind};
+use crate::device::binding::bind;
 use crate::device::code::KernelCode;
+use crate::device::launch::Simulated;
 use crate::device::shape::Shape;
 use crate::device::state::Call;
 use crate::platform::lock;
@@ -12,22 +14,6 @@ use crate::platform::session::{self, Signal};
 use crate::report::Show;
 use crate::report::error::{Error, Result};
 use crate::sim::Argument;
-
-/// A grid and a block as they were given, so they may be negative or huge.
-#[derive(Clone, Copy)]
-pub struct Sizes {
-    pub grid: [i128; 3],
-    pub block: [i128; 3],
-}
-
-impl Sizes {
-    pub fn of(grid: impl Dimensions, block: impl Dimensions) -> Sizes {
-        Sizes { grid: grid.sizes(), block: block.sizes() }
-    }
-}
-
-/// An argument that suits its parameter.
-pub type Bound<'a> = binding::Bound<&'a RawBuffer>;
 
 pub fn simulated_arguments(bound: &[Bound]) -> Result<Vec<Argument>> {
     let argument = |bound: &Bound| match bound {
@@ -38,23 +24,9 @@ pub fn simulated_arguments(bound: &[Bound]) -> Result<Vec<Argument>> {
 }
 
 impl Kernel {
-    pub(super) fn function(&self) -> Result<&cuda::Function> {
-        self.code.function.as_ref().ok_or_else(|| Error::other("the kernel was not compiled for this device"))
-    }
-
-    pub(super) fn shape(&self, sizes: Sizes) -> Result<Shape> {
-        let name = self.code.name();
-        let limits = self.gpu.limits();
-        let shape = Shape::checked(sizes.grid, sizes.block, self.shared_bytes, &limits)?;
-        shape.check_shared(name, self.code.fixed_shared_bytes()?, &limits)?;
-        let threads = shape.threads_per_block();
-        match &self.code.function {
-            Some(function) if threads > function.most_threads => Err(Error::Arguments(format!(
-                "a block of {threads} threads is over the limit of {} for {name}, set by its registers or __launch_bounds__",
-                function.most_threads
-            ))),
-            _ => Ok(shape),
-        }
+    /// Checks the arguments and the shape, runs the kernel, and waits for it.
+    pub fn launch(&self, grid: impl Dimensions, block: impl Dimensions, arguments: impl Arguments) -> Result<()> {
+        self.launch_values(Sizes::of(grid, block), &arguments.values(), None)
     }
 
     pub(super) fn bind<'a>(&self, values: &[Value<'a>]) -> Result<Vec<Bound<'a>>> {

@@ -16,9 +16,10 @@ mod kernel;
 mod launch;
 mod meter;
 mod pinned;
-pub mod raw;
+mod raw;
 mod stream;
 mod trace;
+pub mod untyped;
 mod waited;
 
 pub use analysis::Analysis;

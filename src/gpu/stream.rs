@@ -1,6 +1,6 @@
 //! Queues of work that may overlap, and events that mark points in them.
 
-use super::launch::Sizes;
+use super::arguments::Sizes;
 use super::pinned::Host;
 use super::raw::Place;
 use super::{Arguments, Buffer, Dimensions, Gpu, Kernel, Op, Pinned};

@@ -15,7 +15,7 @@ use rules::{Breach, Design, Rule};
 const DESIGN: Design = Design {
     command: &[
         &["commands"],
-        &["serve", "jupyter"],
+        &["serve", "jupyter", "headless"],
         &["desk"],
         &["class", "cluster", "session", "checker"],
         &["setup", "course"],

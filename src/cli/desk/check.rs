@@ -76,7 +76,11 @@ impl Check<'_> {
         if !verdict.passed() || !(submit || has_gpu) {
             return Ok(Judged { verdict, on_gpu: false });
         }
-        let from_gpu = if submit { submit::time_answer(self) } else { self.on_gpu() };
+        let from_gpu = if submit {
+            submit::time_answer(self.exercise, self.source, self.setup, self.cancel)
+        } else {
+            self.on_gpu()
+        };
         let on_gpu = from_gpu.is_ok();
         match from_gpu {
             Ok(timed) if timed.passed() => {

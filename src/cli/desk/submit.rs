@@ -2,23 +2,24 @@
 //!
 //! The job runs `warpbook check` on a copy of the answer, and leaves its verdict in a file.
 
-use super::Check;
 use crate::cli::checker::Verdict;
 use crate::cli::cluster::{Attachment, Job, JobFile, Options, Task};
+use crate::cli::course::Exercise;
 use crate::cli::host::Workspace;
 use crate::cli::host::status::WRONG;
+use crate::cli::setup::Setup;
 use anyhow::{Result, bail};
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use warpbook::internal::DeviceChoice;
 
 /// Short, so that the scheduler can fit it into gaps.
 const MINUTES: u64 = 5;
 
-pub fn time_answer(check: &Check) -> Result<Verdict> {
-    let mut job = submit(check)?;
-    let is_cancelled = || check.cancel.load(Ordering::Relaxed);
+pub fn time_answer(exercise: &Exercise, source: &str, setup: &Setup, cancel: &AtomicBool) -> Result<Verdict> {
+    let mut job = submit(exercise, source, setup)?;
+    let is_cancelled = || cancel.load(Ordering::Relaxed);
     let verdict_file = job.file(JobFile::Verdict);
-    let state = job.wait(&|news| check.setup.tell(news), |_| Ok(is_cancelled() || verdict_file.exists()))?;
+    let state = job.wait(&|news| setup.tell(news), |_| Ok(is_cancelled() || verdict_file.exists()))?;
     if is_cancelled() {
         job.cancel()?;
         bail!(warpbook::Error::Interrupted);
@@ -30,13 +31,13 @@ pub fn time_answer(check: &Check) -> Result<Verdict> {
     bail!(job.failure(&state))
 }
 
-fn submit(check: &Check) -> Result<Job> {
+fn submit(exercise: &Exercise, source: &str, setup: &Setup) -> Result<Job> {
     let workspace = Workspace::open()?;
     let request = Options::default().request(&workspace, MINUTES)?;
-    check.setup.for_a_card(request.card_name())?;
+    setup.for_a_card(request.card_name())?;
     // The job gets a copy, as the learner may edit the answer while it waits.
-    let answer = Attachment { name: check.exercise.file_name(), text: check.source };
-    let id = &check.exercise.id;
+    let answer = Attachment { name: exercise.file_name(), text: source };
+    let id = &exercise.id;
     let mut task = Task::warpbook_on(DeviceChoice::Gpu, id, ["check", id])?;
     task.command += &format!(" --file {} --gpu-verdict {}", answer.in_script(), JobFile::Verdict.in_script());
     Job::submit(&workspace, &request, &task, &[answer])

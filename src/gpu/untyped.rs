@@ -1,23 +1,16 @@
-//! Buffers and launches whose types are known only at run time. The typed API sits on these.
-
-mod buffer;
+//! Launches whose types are known only at run time, as the command has them.
 
 pub use super::compile::Loaded;
+pub use super::raw::{RawBuffer, Value};
 pub use crate::device::launch::Simulated;
-pub(super) use buffer::Place;
-pub use buffer::RawBuffer;
 
-use super::launch::Sizes;
+use super::arguments::Sizes;
 use super::{Analysis, Blas, Gpu, Kernel};
 use crate::cuda::gemm::{Gemm, Operand, Operands, Transpose};
-use crate::device::binding;
 use crate::device::code::{KernelCode, Parameter};
 use crate::device::launch::Checks;
 use crate::nvrtc::Source;
 use crate::report::error::Result;
-
-/// One argument of a launch.
-pub type Value<'a> = binding::Value<&'a RawBuffer>;
 
 /// Returns the compiler's warnings, where [`Gpu::compile_kernel`] would show them.
 pub fn compile(gpu: &Gpu, source: &Source, kernel: &str, fast: bool) -> Result<Loaded> {

@@ -1,10 +1,10 @@
-//! Bytes on either back end.
+//! A buffer whose element type is known only at run time, on either back end. The typed API sits on it.
 
+use super::{Backend, Gpu, Op};
 use crate::cuda;
-use crate::device::binding::TypedBuffer;
+use crate::device::binding::{self, TypedBuffer};
 use crate::device::state::{Device, unwritten_elements};
 use crate::element::Scalar;
-use crate::gpu::{Backend, Gpu, Op};
 use crate::platform::lock;
 use crate::report::error::{Error, Result};
 use crate::report::profile::{Counters, SECTOR_BYTES};
@@ -18,11 +18,17 @@ enum Storage {
 }
 
 pub struct RawBuffer {
-    pub(in crate::gpu) gpu: Gpu,
+    pub(super) gpu: Gpu,
     storage: Storage,
     pub scalar: Scalar,
     pub bytes: usize,
 }
+
+/// One argument of a launch.
+pub type Value<'a> = binding::Value<&'a RawBuffer>;
+
+/// An argument that suits its parameter.
+pub type Bound<'a> = binding::Bound<&'a RawBuffer>;
 
 /// Where a buffer's bytes are, with the device that can reach them.
 pub enum Place<'a> {
@@ -94,28 +100,28 @@ impl RawBuffer {
         Ok(RawBuffer { gpu: gpu.clone(), storage, scalar, bytes })
     }
 
-    pub(in crate::gpu) fn place(&self) -> Result<Place<'_>> {
+    pub(super) fn place(&self) -> Result<Place<'_>> {
         Ok(match &self.gpu.inner.backend {
             Backend::Cuda { device, .. } => Place::Card { device, memory: self.real_memory()? },
             Backend::Simulator(device) => Place::Simulator(Handle { device, id: self.simulated_id()? }),
         })
     }
 
-    pub(in crate::gpu) fn real_memory(&self) -> Result<&cuda::Memory> {
+    pub(super) fn real_memory(&self) -> Result<&cuda::Memory> {
         match &self.storage {
             Storage::Cuda(memory) => Ok(memory),
             Storage::Simulated(_) => Err(elsewhere()),
         }
     }
 
-    pub(in crate::gpu) fn simulated_id(&self) -> Result<usize> {
+    pub(super) fn simulated_id(&self) -> Result<usize> {
         match self.storage {
             Storage::Simulated(id) => Ok(id),
             Storage::Cuda(_) => Err(elsewhere()),
         }
     }
 
-    pub(in crate::gpu) fn require_length(&self, bytes: usize, other: &str) -> Result<()> {
+    pub(super) fn require_length(&self, bytes: usize, other: &str) -> Result<()> {
         if bytes == self.bytes {
             return Ok(());
         }
@@ -190,7 +196,7 @@ impl RawBuffer {
     }
 
     /// A copy for the simulator, which does not appear in the trace.
-    pub(in crate::gpu) fn snapshot(&self) -> Result<Allocation> {
+    pub(super) fn snapshot(&self) -> Result<Allocation> {
         match self.place()? {
             Place::Card { device, memory } => {
                 let mut bytes = vec![0; self.bytes];
