@@ -6,7 +6,7 @@ use super::shape::Shape;
 use crate::element::Scalar;
 use crate::report::error::{Error, Result};
 use crate::sim::memory::{Allocation, Label, Memory, NEVER_WRITTEN};
-use crate::sim::{self, Argument, Blocks, Mode, Outcome, Stop, Variables, limits};
+use crate::sim::{self, Argument, Blocks, Mode, Outcome, Schedule, Stop, Variables, limits};
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -43,6 +43,8 @@ impl Call<'_> {
 
 pub struct Device {
     pub memory: Memory,
+    /// The order in which the blocks of every launch start.
+    pub schedule: Schedule,
     /// Each source's `__device__` and `__constant__` variables, by the source's text.
     variables: HashMap<Arc<str>, Variables>,
     host: Host,
@@ -64,7 +66,7 @@ impl Device {
     pub const NAME: &str = "the simulator";
 
     pub fn new(host: Host) -> Device {
-        Device { memory: Memory::default(), variables: HashMap::new(), host }
+        Device { memory: Memory::default(), schedule: Schedule::default(), variables: HashMap::new(), host }
     }
 
     /// Adds an allocation that the simulator needs for a copy or a replay, and returns its number.
@@ -95,7 +97,7 @@ impl Device {
         let mut ids = call.buffers();
         ids.extend(variables.values());
         let memory = self.memory.copy_of(&ids);
-        Device { memory, variables: HashMap::from([(text.clone(), variables)]), host: self.host }
+        Device { memory, schedule: self.schedule, variables: HashMap::from([(text.clone(), variables)]), host: self.host }
     }
 
     /// Writes the start of a variable, if `bytes` fit. Returns its size, or `None` if the kernel uses no such variable.
@@ -119,6 +121,7 @@ impl Device {
             block: call.shape.block,
             dynamic_shared_bytes: call.shape.shared_bytes,
             arguments: call.arguments,
+            schedule: self.schedule,
             interrupt: self.host.interrupt,
             host_threads: if mode == Mode::Fast { (self.host.threads)() } else { 1 },
         };

@@ -30,7 +30,16 @@ pub enum Mode {
     Fast,
 }
 
-/// Which blocks to run, by linear index.
+/// The order in which blocks start, and in which the warps of a block take their turns.
+/// A GPU promises none, so a right kernel gives its result in each.
+#[derive(Clone, Copy, PartialEq, Debug, Default)]
+pub enum Schedule {
+    #[default]
+    FirstToLast,
+    LastToFirst,
+}
+
+/// Which blocks to run, by their positions in the [`Schedule`].
 pub type Blocks = Range<u64>;
 
 pub struct Launch<'a> {
@@ -39,6 +48,7 @@ pub struct Launch<'a> {
     pub block: [u32; 3],
     pub dynamic_shared_bytes: usize,
     pub arguments: &'a [Argument],
+    pub schedule: Schedule,
     /// Another thread sets this to stop the launch.
     pub interrupt: &'a AtomicBool,
     /// How many of this machine's threads a fast run may use.
@@ -51,13 +61,21 @@ pub struct Outcome {
     pub printed: String,
     pub profile: Profile,
     pub stop: Option<Stop>,
-    /// The first block that was not started.
+    /// The position in the schedule of the first block that was not started.
     pub next_block: u64,
 }
 
 impl Launch<'_> {
     pub fn threads_per_block(&self) -> u32 {
         self.block.iter().product()
+    }
+
+    /// The linear index of the block at this position in the schedule.
+    pub(super) fn block_at(&self, position: u64) -> u64 {
+        match self.schedule {
+            Schedule::FirstToLast => position,
+            Schedule::LastToFirst => self.grid.into_iter().map(u64::from).product::<u64>() - 1 - position,
+        }
     }
 
     /// Such as `block (1, 0), thread (3, 2)`.

@@ -22,7 +22,7 @@ mod run;
 mod tests;
 mod traffic;
 
-pub use launch::{Argument, Blocks, Launch, Mode, Outcome, Variables};
+pub use launch::{Argument, Blocks, Launch, Mode, Outcome, Schedule, Variables};
 pub use program::Program;
 
 use crate::report::finding::FindingKind;

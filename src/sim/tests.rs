@@ -1,7 +1,9 @@
-//! No PTX, however damaged, makes the parser or the decoder panic.
+//! No PTX, however damaged, makes the parser or the decoder panic. Blocks start in the order that is asked for.
 
-use super::{Hints, Program};
+use super::memory::{Allocation, Memory, word_of};
+use super::{Argument, Hints, Launch, Mode, Program, Schedule, Variables};
 use crate::element::mix;
+use std::sync::atomic::AtomicBool;
 
 /// NVRTC's output for tests/ptx/sample.cu, with `-G` and with `-lineinfo`.
 const SAMPLES: [&str; 2] = ["tests/ptx/debug.ptx", "tests/ptx/optimised.ptx"];
@@ -51,4 +53,43 @@ fn mutated_ptx_is_loaded_or_refused() {
         let refused = (0..3000).filter(|&seed| !loads(&mutate(&pieces, seed))).count();
         assert!((100..2900).contains(&refused), "the mutants should reach both outcomes");
     }
+}
+
+/// Each block adds its own number, from 1, as a last digit to the number in the buffer.
+const APPEND_DIGIT: &str = "
+.visible .entry append(.param .u64 number) {
+    .reg .b32 %r<3>;
+    .reg .b64 %rd<2>;
+    ld.param.u64 %rd1, [number];
+    ld.u32 %r1, [%rd1];
+    add.u32 %r2, %ctaid.x, 1;
+    mad.lo.u32 %r1, %r1, 10, %r2;
+    st.u32 [%rd1], %r1;
+    ret;
+}";
+
+#[test]
+fn blocks_start_in_the_order_of_the_schedule() {
+    let program = Program::load(APPEND_DIGIT, "append", "append.cu", &Hints::default()).unwrap();
+    let digits_after = |schedule| {
+        let mut memory = Memory::default();
+        let number = memory.allocate(4, || Allocation::holding(vec![0; 4])).unwrap();
+        let launch = Launch {
+            program: &program,
+            grid: [4, 1, 1],
+            block: [1; 3],
+            dynamic_shared_bytes: 0,
+            arguments: &[Argument::Buffer(number)],
+            schedule,
+            interrupt: &AtomicBool::new(false),
+            host_threads: 1,
+        };
+        // In two parts, as a launch that is too big to check in full is run.
+        for blocks in [0..1, 1..4] {
+            assert_eq!(launch.run(&mut memory, &mut Variables::new(), Mode::Fast, blocks).stop, None);
+        }
+        word_of(&memory.get(number).unwrap().bytes)
+    };
+    assert_eq!(digits_after(Schedule::FirstToLast), 1234);
+    assert_eq!(digits_after(Schedule::LastToFirst), 4321);
 }

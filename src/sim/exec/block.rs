@@ -11,7 +11,7 @@ use super::step::Step;
 use super::warp::Warp;
 use crate::sim::check::{BlockOrder, Mark, Shadow};
 use crate::sim::lane::{lowest_lanes, thread_of};
-use crate::sim::launch::{Launch, coordinates};
+use crate::sim::launch::{Launch, Schedule, coordinates};
 use crate::sim::memory::Allocation;
 use crate::sim::{Stop, limits};
 use std::sync::atomic::Ordering;
@@ -34,6 +34,7 @@ pub enum Pause {
 
 #[derive(Default)]
 pub struct Block {
+    /// In the order of their turns.
     pub warps: Vec<Warp>,
     pub common: Common,
     /// When to look for an endless loop next, in this block's steps.
@@ -41,9 +42,10 @@ pub struct Block {
 }
 
 impl Block {
-    /// Reuses the storage of a finished block, if given one.
-    pub fn start(machine: &Machine, index: u64, spare: Option<Block>) -> Result<Block, Stop> {
+    /// Starts the block at this position in the schedule. Reuses the storage of a finished block, if given one.
+    pub fn start(machine: &Machine, position: u64, spare: Option<Block>) -> Result<Block, Stop> {
         let launch = machine.linked.launch;
+        let index = launch.block_at(position);
         let threads = launch.threads_per_block();
         let mut block = spare.unwrap_or_else(|| Block::allocate(launch));
         block.common.index = index;
@@ -72,6 +74,9 @@ impl Block {
                 |axis| std::array::from_fn(|lane| coordinates(thread_of(index, lane).into(), launch.block)[axis]);
             block.common.thread_indices.push([along(0), along(1), along(2)]);
             block.warps.push(Warp { index, ..Warp::default() });
+        }
+        if launch.schedule == Schedule::LastToFirst {
+            block.warps.reverse();
         }
         for array in &launch.program.shared {
             block.common.shared.push(Allocation { label: array.label.clone(), ..Allocation::default() });

@@ -75,8 +75,8 @@ fn are_independent(batches: &[Batch]) -> bool {
 fn run_batch(linked: &Linked, memory: &Memory, blocks: Blocks) -> Option<Batch> {
     let mut machine = Machine::new(linked, Global::Deferred { memory, journal: Journal::default() });
     let mut spare = None;
-    for index in blocks {
-        let mut block = Block::start(&machine, index, spare.take()).ok()?;
+    for position in blocks {
+        let mut block = Block::start(&machine, position, spare.take()).ok()?;
         if block.run(&mut machine) != Ok(Pause::Finished) || !machine.log.is_empty() || !machine.printed.is_empty() {
             return None;
         }

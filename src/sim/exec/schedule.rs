@@ -1,4 +1,4 @@
-//! Runs blocks in order, one at a time.
+//! Runs blocks one at a time, in the order of the launch's schedule.
 //!
 //! A block that waits for another is parked while later ones run. Parked blocks go on when no new
 //! block can start. If none of them can go on either, they would wait for ever.
@@ -24,8 +24,8 @@ pub fn run(machine: &mut Machine, blocks: &mut Blocks) -> Result<(), Stop> {
     loop {
         let out_of_checks = machine.checks.is_some() && machine.steps > limits::CHECKED_STEPS && parked.is_empty();
         let has_room = parked.len() < most_parked && !out_of_checks;
-        let mut block = if has_room && let Some(index) = blocks.next() {
-            Block::start(machine, index, spare.take())?
+        let mut block = if has_room && let Some(position) = blocks.next() {
+            Block::start(machine, position, spare.take())?
         } else if let Some(block) = wake(&mut parked, machine) {
             block
         } else if let Some(stuck) = parked.front() {
