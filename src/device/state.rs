@@ -97,7 +97,12 @@ impl Device {
         let mut ids = call.buffers();
         ids.extend(variables.values());
         let memory = self.memory.copy_of(&ids);
-        Device { memory, schedule: self.schedule, variables: HashMap::from([(text.clone(), variables)]), host: self.host }
+        Device {
+            memory,
+            schedule: self.schedule,
+            variables: HashMap::from([(text.clone(), variables)]),
+            host: self.host,
+        }
     }
 
     /// Writes the start of a variable, if `bytes` fit. Returns its size, or `None` if the kernel uses no such variable.

@@ -6,18 +6,37 @@ use super::round::{Format, Rounding};
 use super::{Integer, Opcode, Type};
 
 /// From the old value and the two operands to the new value.
-pub type Update = Box<dyn Fn(u64, u64, u64) -> u64 + Send + Sync>;
+type Operation = Box<dyn Fn(u64, u64, u64) -> u64 + Send + Sync>;
+
+pub struct Update {
+    operation: Operation,
+    /// A sum of `f32`, which takes subnormals as zero in global memory but not in shared memory.
+    flushes_in_global: bool,
+}
+
+impl Update {
+    #[inline]
+    pub fn apply(&self, old: u64, [first, second]: [u64; 2], is_global: bool) -> u64 {
+        if self.flushes_in_global && is_global {
+            let flush = |raw| Format::Single.flush(raw);
+            return flush((self.operation)(flush(old), flush(first), second));
+        }
+        (self.operation)(old, first, second)
+    }
+}
 
 /// Also serves `redux`, whose operations are a subset.
 pub fn decode(opcode: &Opcode) -> Option<Update> {
     let ty = opcode.ty()?;
-    if ty.is_float() {
-        return opcode.has("add").then(|| float_sum(ty));
-    }
-    opcode.modifiers.iter().find_map(|modifier| integer_update(modifier, ty.integer()))
+    let operation = if ty.is_float() {
+        opcode.has("add").then(|| float_sum(ty))?
+    } else {
+        opcode.modifiers.iter().find_map(|modifier| integer_update(modifier, ty.integer()))?
+    };
+    Some(Update { operation, flushes_in_global: ty.name == "f32" })
 }
 
-fn float_sum(ty: Type) -> Update {
+fn float_sum(ty: Type) -> Operation {
     let format = Format::of(ty);
     let add = move |a, b| format.write(Exact::sum(format.read(a), format.read(b)), Rounding::Nearest);
     if ty.is_pair() {
@@ -27,7 +46,7 @@ fn float_sum(ty: Type) -> Update {
     }
 }
 
-fn integer_update(operation: &str, int: Integer) -> Option<Update> {
+fn integer_update(operation: &str, int: Integer) -> Option<Operation> {
     Some(match operation {
         "add" => Box::new(|old, b, _| old.wrapping_add(b)),
         "and" => Box::new(|old, b, _| old & b),

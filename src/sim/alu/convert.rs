@@ -63,7 +63,12 @@ impl Float {
 
     #[inline]
     fn write(self, exact: Exact) -> u64 {
-        self.flushed(self.format.write(self.clamp.apply(exact), self.rounding))
+        let exact = self.clamp.apply(exact);
+        if self.flushes {
+            self.format.write_flushing(exact, self.rounding)
+        } else {
+            self.format.write(exact, self.rounding)
+        }
     }
 }
 
@@ -89,7 +94,7 @@ fn float_to_integer(from: Float, to: Integer) -> Alu {
     Alu::each(move |[a, ..]| {
         let value = from.read(a);
         if value.is_nan() && nan_sets_top_bit {
-            return 1 << (to.bits - 1);
+            return to.extend(1 << (to.bits - 1));
         }
         to.saturate(from.rounding.to_integer(value) as i128)
     })
@@ -100,11 +105,22 @@ fn floats_to_pair(from: Float, to: Float) -> Alu {
     Alu::each(move |[high, low, ..]| (convert(high) << 16) | convert(low))
 }
 
-fn float_to_float(opcode: &Opcode, from: Float, to: Float) -> Alu {
+fn float_to_float(opcode: &Opcode, mut from: Float, to: Float) -> Alu {
+    // A card reads a subnormal as it is on its way to a half, even under `.ftz`.
+    from.flushes &= to.format != Format::Half;
     let to_whole_number = opcode.has_any(&["rni", "rzi", "rmi", "rpi"]);
-    if to_whole_number {
-        Alu::each(move |[a, ..]| to.write(Exact::of(to.rounding.to_integer(from.read(a)))))
-    } else {
-        Alu::each(move |[a, ..]| to.write(Exact::of(from.read(a))))
+    let is_arithmetic = to_whole_number || opcode.has("ftz") || to.clamp != Clamp::Unlimited;
+    match [from.format, to.format] {
+        [Format::Single, Format::Single] | [Format::Double, Format::Double] if !is_arithmetic => return Alu::copy(),
+        [Format::Brain, Format::Single] if !is_arithmetic => return Alu::wide(|a, _, _| a << 16),
+        _ => {}
     }
+    let keeps_payload = [from.format, to.format].contains(&Format::Double) && to.clamp == Clamp::Unlimited;
+    Alu::each(move |[a, ..]| {
+        let value = from.read(a);
+        if value.is_nan() && keeps_payload {
+            return to.format.nan_like(if from.flushes { from.format.quiet(a) } else { a }, from.format);
+        }
+        to.write(Exact::of(if to_whole_number { to.rounding.to_integer(value) } else { value }))
+    })
 }

@@ -5,6 +5,7 @@
 //! the inputs as `f64`, compute an [`Exact`] result, then clamp and round it. A new instruction
 //! usually needs only a line in [`operation`].
 
+use super::comparison::Comparison;
 use super::exact::{Clamp, Exact};
 use super::round::{Format, Rounding};
 use super::{Alu, Opcode, Type};
@@ -12,6 +13,7 @@ use std::cmp::Ordering;
 
 /// The general path, for one value of each input.
 type Scalar = Box<dyn Fn([u64; 3]) -> u64 + Send + Sync>;
+type Operation = fn(f64, f64, f64) -> Exact;
 
 pub fn decode(opcode: &Opcode, ty: Type) -> Option<Alu> {
     if let Some(native) = native(opcode, ty) {
@@ -37,9 +39,9 @@ fn native(opcode: &Opcode, ty: Type) -> Option<Alu> {
         return Some(Alu::wide(move |a, b, _| comparison.holds(read(a), read(b)).into()));
     }
     macro_rules! arithmetic {
-        ($float:ty) => {{
+        ($float:ty, $write:expr) => {{
             let read = |raw: u64| <$float>::from_bits(raw as _);
-            let write = |value: $float| value.to_bits().into();
+            let write = $write;
             match opcode.name {
                 "add" => Some(Alu::wide(move |a, b, _| write(read(a) + read(b)))),
                 "sub" => Some(Alu::wide(move |a, b, _| write(read(a) - read(b)))),
@@ -52,10 +54,17 @@ fn native(opcode: &Opcode, ty: Type) -> Option<Alu> {
     }
     let is_plain = opcode.modifiers.iter().all(|&modifier| modifier == "rn" || modifier == ty.name);
     match ty.name {
-        "f32" if is_plain => arithmetic!(f32),
-        "f64" if is_plain => arithmetic!(f64),
+        "f32" if is_plain => arithmetic!(f32, single_bits),
+        "f64" if is_plain => arithmetic!(f64, f64::to_bits),
         _ => None,
     }
+}
+
+/// A card has one NaN for all `f32` results, where the host keeps a sign and a payload.
+#[inline(always)]
+fn single_bits(value: f32) -> u64 {
+    const NAN: u32 = 0x7fff_ffff;
+    u64::from(if value.is_nan() { NAN } else { value.to_bits() })
 }
 
 /// How an instruction reads and writes its registers.
@@ -76,15 +85,28 @@ impl Values {
     fn read(self, raw: u64) -> f64 {
         self.format.read(self.flushed(raw))
     }
+
+    #[inline]
+    fn write(self, result: Exact, rounding: Rounding) -> u64 {
+        if self.flushes { self.format.write_flushing(result, rounding) } else { self.format.write(result, rounding) }
+    }
+
+    /// `abs` and `neg` are arithmetic on a card, so they do not change the sign of a NaN.
+    #[inline]
+    fn with_sign(self, raw: u64, change: impl Fn(u64) -> u64) -> u64 {
+        if self.format.read(raw).is_nan() { self.format.quiet(raw) } else { change(self.flushed(raw)) }
+    }
 }
 
 fn scalar(opcode: &Opcode, format: Format) -> Option<Scalar> {
-    let values = Values { format, flushes: opcode.has("ftz") };
+    // The assembler lets an exact `rcp` of a double have `.ftz`, and ignores it.
+    let flushes = opcode.has("ftz") && (format != Format::Double || opcode.has("approx"));
+    let values = Values { format, flushes };
     let sign = format.sign_bit();
     let magnitude = sign - 1;
     Some(match opcode.name {
-        "abs" => Box::new(move |[a, ..]| values.flushed(a) & magnitude),
-        "neg" => Box::new(move |[a, ..]| values.flushed(a) ^ sign),
+        "abs" => Box::new(move |[a, ..]| values.with_sign(a, |raw| raw & magnitude)),
+        "neg" => Box::new(move |[a, ..]| values.with_sign(a, |raw| raw ^ sign)),
         "copysign" => Box::new(move |[from, to, _]| (from & sign) | (to & magnitude)),
         "testp" => classify(opcode, values)?,
         "setp" | "set" => compare(opcode, values)?,
@@ -96,9 +118,12 @@ fn rounded(opcode: &Opcode, values: Values) -> Option<Scalar> {
     let operation = operation(opcode)?;
     let rounding = Rounding::of(opcode);
     let clamp = Clamp::of(opcode);
-    // The double-precision `rcp.approx.ftz` and `rsqrt.approx.ftz` give only the upper word.
-    let upper_word_only = values.format == Format::Double && values.flushes && opcode.has("approx");
-    let kept_bits = if upper_word_only { u64::MAX << 32 } else { u64::MAX };
+    if matches!(values.format, Format::Half | Format::Brain) && rounding != Rounding::Nearest {
+        return None;
+    }
+    if values.format == Format::Double && values.flushes {
+        return Some(on_upper_word(operation, values));
+    }
     let is_fused = matches!(opcode.name, "fma" | "mad");
     let sums_downwards = rounding == Rounding::Down && (is_fused || matches!(opcode.name, "add" | "sub"));
     Some(Box::new(move |inputs| {
@@ -109,18 +134,33 @@ fn rounded(opcode: &Opcode, values: Values) -> Option<Scalar> {
             let opposite = if is_fused { operation(-a, b, -c) } else { operation(-a, -b, 0.0) };
             result.nearest = -opposite.nearest;
         }
-        let raw = values.format.write(clamp.apply(result), rounding);
-        values.flushed(raw) & kept_bits
+        values.write(clamp.apply(result), rounding)
     }))
 }
 
+/// The double-precision `rcp.approx.ftz` and `rsqrt.approx.ftz` read and give only the upper word.
+fn on_upper_word(operation: Operation, values: Values) -> Scalar {
+    const UPPER_WORD: u64 = u64::MAX << 32;
+    Box::new(move |[a, ..]| {
+        let result = operation(values.read(a & UPPER_WORD), 0.0, 0.0).nearest;
+        UPPER_WORD & if result.is_nan() { u64::MAX >> 1 } else { values.flushed(result.to_bits()) }
+    })
+}
+
+/// `__fdividef` multiplies by a reciprocal, which is zero where it would be subnormal.
+fn quick_quotient(a: f64, b: f64, _: f64) -> Exact {
+    let largest_divisor = 1.0 / Format::Single.smallest_normal();
+    if b.abs() > largest_divisor { Exact::of(a * 0f64.copysign(b)) } else { Exact::quotient(a, b) }
+}
+
 /// The approximate instructions are computed in full, with a maths library that is the same everywhere.
-fn operation(opcode: &Opcode) -> Option<fn(f64, f64, f64) -> Exact> {
+fn operation(opcode: &Opcode) -> Option<Operation> {
     Some(match opcode.name {
         "add" => |a, b, _| Exact::sum(a, b),
         "sub" => |a, b, _| Exact::sum(a, -b),
         "mul" => |a, b, _| Exact::product(a, b),
         "fma" | "mad" => Exact::fused,
+        "div" if opcode.has("approx") => quick_quotient,
         "div" => |a, b, _| Exact::quotient(a, b),
         "rcp" => |a, _, _| Exact::quotient(1.0, a),
         "sqrt" => |a, _, _| Exact::root(a),
@@ -163,48 +203,6 @@ fn compare(opcode: &Opcode, values: Values) -> Option<Scalar> {
         u64::MAX
     };
     Some(Box::new(move |[a, b, _]| if comparison.holds(values.read(a), values.read(b)) { when_true } else { 0 }))
-}
-
-/// Two floats compare in one of four ways. This has a bit for each way that it accepts.
-#[derive(Clone, Copy)]
-struct Comparison {
-    accepted: usize,
-}
-
-const LESS: usize = 1;
-const EQUAL: usize = 2;
-const GREATER: usize = 4;
-/// One of the two is NaN.
-const UNORDERED: usize = 8;
-
-impl Comparison {
-    fn named(name: &str) -> Option<Comparison> {
-        let mut accepted = match name.strip_suffix('u').unwrap_or(name) {
-            "lt" => LESS,
-            "le" => LESS | EQUAL,
-            "eq" => EQUAL,
-            "ne" => LESS | GREATER,
-            "ge" => GREATER | EQUAL,
-            "gt" => GREATER,
-            "num" => LESS | EQUAL | GREATER,
-            "nan" => UNORDERED,
-            _ => return None,
-        };
-        if name.ends_with('u') {
-            accepted |= UNORDERED;
-        }
-        Some(Comparison { accepted })
-    }
-
-    #[inline]
-    fn holds(self, a: f64, b: f64) -> bool {
-        // The number of the outcome's bit. Less, equal and greater are -1, 0 and 1 in Rust.
-        let bit = match a.partial_cmp(&b) {
-            Some(order) => order as i32 + 1,
-            None => 3,
-        };
-        (self.accepted >> bit) & 1 == 1
-    }
 }
 
 /// `testp`

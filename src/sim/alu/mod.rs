@@ -23,7 +23,10 @@
 
 pub mod atomic;
 mod bits;
+#[cfg(test)]
+mod card_tests;
 pub mod carry;
+mod comparison;
 mod convert;
 mod exact;
 mod float;

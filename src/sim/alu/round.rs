@@ -60,6 +60,28 @@ impl Format {
         }
     }
 
+    fn fraction_bits(self) -> u32 {
+        match self {
+            Format::Half => 10,
+            Format::Brain => 7,
+            Format::Single => 23,
+            Format::Double => 52,
+        }
+    }
+
+    /// What arithmetic makes of a NaN. Only a double keeps its sign and its payload.
+    pub fn quiet(self, nan: u64) -> u64 {
+        if self == Format::Double { nan | 1 << (self.fraction_bits() - 1) } else { self.sign_bit() - 1 }
+    }
+
+    /// A quiet NaN with the sign of one in another format, and as much of its payload as fits.
+    pub fn nan_like(self, nan: u64, from: Format) -> u64 {
+        let sign = if nan & from.sign_bit() == 0 { 0 } else { self.sign_bit() };
+        let payload = nan << (64 - from.fraction_bits()) >> (64 - self.fraction_bits());
+        let exponent_and_quiet_bit = self.sign_bit() - (1 << (self.fraction_bits() - 1));
+        sign | exponent_and_quiet_bit | payload
+    }
+
     pub fn read(self, raw: u64) -> f64 {
         match self {
             Format::Half => f16::from_bits(raw as u16).to_f64(),
@@ -82,9 +104,20 @@ impl Format {
         if self.read(raw).abs() < self.smallest_normal() { raw & self.sign_bit() } else { raw }
     }
 
+    /// Rounds under `.ftz`. A card asks whether the result is subnormal before it drops the bits
+    /// that a subnormal lacks, so one that would round up to the smallest normal number may be zero.
+    pub fn write_flushing(self, exact: Exact, rounding: Rounding) -> u64 {
+        let raw = self.write(exact, rounding);
+        if exact.nearest.abs() >= self.smallest_normal() || exact.nearest.is_nan() {
+            return self.flush(raw);
+        }
+        let doubled = self.write(Exact { nearest: 2.0 * exact.nearest, ..exact }, rounding);
+        if self.read(doubled).abs() < 2.0 * self.smallest_normal() { raw & self.sign_bit() } else { raw }
+    }
+
     pub fn write(self, exact: Exact, rounding: Rounding) -> u64 {
         if exact.nearest.is_nan() {
-            return if self == Format::Double { exact.nearest.to_bits() } else { self.sign_bit() - 1 };
+            return self.quiet(exact.nearest.to_bits());
         }
         let near = self.nearest_bits(exact.nearest);
         let negative = near & self.sign_bit() != 0;
@@ -106,10 +139,10 @@ impl Format {
             Rounding::Down => smaller,
             Rounding::Up if negative => smaller,
             Rounding::Up => larger,
-            Rounding::Nearest if self == Format::Double || self.read(larger).is_infinite() => near,
+            Rounding::Nearest if self == Format::Double => near,
             // Rounding twice can go wrong at a tie, so decide from the exact midpoint.
             Rounding::Nearest => {
-                let middle = (self.read(smaller) + self.read(larger)) / 2.0;
+                let middle = self.midpoint_after(smaller);
                 let past_middle = sign * exact.minus(middle);
                 if past_middle > 0.0 {
                     larger
@@ -120,6 +153,14 @@ impl Format {
                 }
             }
         }
+    }
+
+    /// Halfway to the next number away from zero. Infinity counts as one more step.
+    fn midpoint_after(self, raw: u64) -> f64 {
+        let here = self.read(raw);
+        let next = self.read(raw + 1);
+        let step = if next.is_infinite() { here - self.read(raw - 1) } else { next - here };
+        here + step / 2.0
     }
 
     #[inline]

@@ -161,7 +161,8 @@ impl Step<'_, '_> {
         for lane in lanes(request.lanes) {
             let one = request.only(lane);
             self.load(&one, 0, &mut old);
-            new[lane] = update(old[lane], first_operand[lane], second_operand[lane]);
+            new[lane] =
+                update.apply(old[lane], [first_operand[lane], second_operand[lane]], request.object.is_global());
             self.store(&one, 0, &new, Unset::NONE);
         }
         self.common.steps += u64::from(request.lanes.count_ones());

@@ -140,9 +140,10 @@ impl Warp {
                     results.predicates[lane] = (equal == members).into();
                     if *all && equal != members { 0 } else { equal.into() }
                 }
-                Collective::Redux(combine) => {
-                    lanes(members).map(|other| values[other]).reduce(|a, b| combine(a, b, 0)).unwrap_or(0)
-                }
+                Collective::Redux(combine) => lanes(members)
+                    .map(|other| values[other])
+                    .reduce(|a, b| combine.apply(a, [b, 0], false))
+                    .unwrap_or(0),
             };
             if unset.lanes & lanes_read != 0 {
                 results.unset.lanes |= 1 << lane;
