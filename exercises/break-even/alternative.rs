@@ -4,7 +4,8 @@ fn break_even(cpu_ns: f64, gpu_ns: f64, bytes: f64, link_gb_per_s: f64, fixed_ns
         let n = n as f64;
         fixed_ns + n * gpu_ns + n * bytes / link_gb_per_s < n * cpu_ns
     };
-    let (mut loses, mut wins) = (0, 1 << 40);
+    let mut loses = 0;
+    let mut wins = 1 << 40;
     if !gpu_wins(wins) {
         return None;
     }

@@ -6,7 +6,9 @@ fn matmul(
     c: &mut Buffer<f32>,
     (m, n, k): (usize, usize, usize),
 ) -> Result<()> {
-    let (rows, cols, plain) = (n, m, Transpose::No);
+    let rows = n;
+    let cols = m;
+    let plain = Transpose::No;
     c.zero()?;
     blas.sgemm(plain, plain, rows, cols, k, 1.0, b, rows, a, k, 1.0, c, rows)?;
     Ok(())

@@ -10,8 +10,12 @@ fn check(gpu: &Gpu) -> Result<()> {
     let blas = gpu.blas(MathMode::Fp32)?;
     // A square case comes first: any mix-up of sizes is legal there, so the values show what went wrong.
     for (m, n, k) in [(5, 5, 5), (19, 37, 7), (33, 2, 31), (1, 33, 70), (31, 1, 1), (1, 1, 1)] {
-        let (x, y, old) = (random::<f32>(m * k, 1), random::<f32>(k * n, 2), random::<f32>(m * n, 3));
-        let (a, b, mut c) = (gpu.upload(&x)?, gpu.upload(&y)?, gpu.upload(&old)?);
+        let x = random::<f32>(m * k, 1);
+        let y = random::<f32>(k * n, 2);
+        let old = random::<f32>(m * n, 3);
+        let a = gpu.upload(&x)?;
+        let b = gpu.upload(&y)?;
+        let mut c = gpu.upload(&old)?;
         gpu.clear_trace();
         let outcome = answer::matmul(&blas, &a, &b, &mut c, (m, n, k));
         let trace = gpu.trace();
@@ -33,7 +37,8 @@ fn check(gpu: &Gpu) -> Result<()> {
             "One sgemm call is enough. Change its arguments, and leave the data where it is.",
         )?;
 
-        let (got, want) = (c.download()?, cpu::matmul(&x, &y, m, n, k));
+        let got = c.download()?;
+        let want = cpu::matmul(&x, &y, m, n, k);
         if square && !close(&got, &want) {
             require(
                 !close(&got, &cpu::matmul(&y, &x, m, n, k)),

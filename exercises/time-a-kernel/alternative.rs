@@ -2,7 +2,8 @@
 fn timed_run(gpu: &Gpu, kernel: &Kernel, input: &[f32]) -> Result<(Vec<f32>, Event, Event)> {
     let n = input.len();
     let blocks = n.div_ceil(256);
-    let (x, mut y) = (gpu.upload(input)?, gpu.zeros::<f32>(n)?);
+    let x = gpu.upload(input)?;
+    let mut y = gpu.zeros::<f32>(n)?;
     for _ in 0..3 {
         kernel.launch(blocks, 256, (&x, &mut y, n))?;
     }

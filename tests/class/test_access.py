@@ -45,6 +45,12 @@ class TestTokens:
         sockets = psutil.Process(server.process.pid).net_connections()
         assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
 
+    def test_an_https_link_is_never_sent_in_the_clear(self, server, user):
+        link = server.join.replace("http://", "https://")
+        said = user().run("class", "join", link, "--name", "Ada", status=FAILED)
+        assert "cannot be reached" in said
+        assert server.query("SELECT * FROM learners") == []
+
     def test_only_the_instructors_token_opens_the_board(self, server):
         ada = Client(server, "Ada")
         ada.report()
