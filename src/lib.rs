@@ -33,6 +33,11 @@ mod sim;
 #[forbid(unsafe_code)]
 mod device;
 
+#[forbid(unsafe_code)]
+// Only a compiler uses it, and a build of the core alone may have none.
+#[cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+mod source;
+
 #[cfg(feature = "judge")]
 #[forbid(unsafe_code)]
 mod judge;
@@ -107,6 +112,7 @@ pub mod internal {
     pub use crate::element::{Scalar, mix};
     pub use crate::report::listing::Listing;
     pub use crate::report::{Rich, escape, significant};
+    pub use crate::source::{clean, decode};
 
     #[cfg(all(feature = "session", not(target_family = "wasm")))]
     pub use crate::cell::last_value::ShowValue;
@@ -117,7 +123,7 @@ pub mod internal {
         cuda::{driver_version, has_cublas},
         gpu::untyped::{RawBuffer, Value},
         monitor::Monitor,
-        nvrtc::{Source, clean, nvrtc_folders, nvrtc_version, nvrtc_version_for},
+        nvrtc::{Source, nvrtc_folders, nvrtc_version, nvrtc_version_for},
         platform::choice::DeviceChoice,
         platform::home::{Wheels, home},
         platform::recorded::Recorded,

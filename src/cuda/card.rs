@@ -2,6 +2,7 @@
 
 use crate::device::card::Card;
 use crate::device::limits::Limits;
+use crate::platform::version::Version;
 use crate::report::error::{Error, Result};
 use cudarc::driver::sys::CUdevice_attribute::{self, *};
 use cudarc::driver::{DriverError, result, sys};
@@ -28,18 +29,12 @@ pub fn count() -> Result<usize> {
 }
 
 /// The newest CUDA that a driver supports.
-#[derive(Clone, Copy)]
-pub struct DriverVersion {
-    pub major: i32,
-    pub minor: i32,
-}
-
-pub fn driver_version() -> Result<DriverVersion> {
+pub fn driver_version() -> Result<Version> {
     require_driver()?;
     let mut version = 0;
     // SAFETY: the pointer is to a live integer.
     unsafe { sys::cuDriverGetVersion(&mut version) }.result()?;
-    Ok(DriverVersion { major: version / 1000, minor: version % 1000 / 10 })
+    Ok(Version { major: version / 1000, minor: version % 1000 / 10 })
 }
 
 pub fn card(index: usize) -> Result<Card> {
@@ -48,7 +43,7 @@ pub fn card(index: usize) -> Result<Card> {
     let get =
         |attribute: CUdevice_attribute| unsafe { result::device::get_attribute(device, attribute) }.unwrap_or(0) as u32;
     let bytes = |attribute| get(attribute) as usize;
-    let DriverVersion { major, minor } = driver_version()?;
+    let version = driver_version()?;
     let release = super::nvml::driver_release().map(|release| format!("{release}, ")).unwrap_or_default();
     let compute_capability =
         (get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR), get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
@@ -56,7 +51,7 @@ pub fn card(index: usize) -> Result<Card> {
     Ok(Card {
         name: result::device::get_name(device)?,
         uuid: result::device::get_uuid(device)?.bytes.iter().map(|byte| format!("{byte:02x}")).collect(),
-        driver: format!("{release}CUDA {major}.{minor}"),
+        driver: format!("{release}CUDA {version}"),
         recorded: None,
         compute_capability,
         sms: get(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),

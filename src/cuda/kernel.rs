@@ -2,6 +2,7 @@
 
 use super::Device;
 use super::stream::{Stream, raw};
+use crate::device::code::Resources;
 use crate::device::shape::Shape;
 use crate::report::error::Result;
 use cudarc::driver::{CudaFunction, CudaModule, result, sys};
@@ -21,12 +22,23 @@ pub struct Function {
     pub function: CudaFunction,
     module: Module,
     pub most_threads: u32,
+    pub resources: Resources,
 }
 
 impl Module {
     pub fn function(&self, entry: &str) -> Result<Function> {
         let function = self.inner.load_function(entry)?;
-        Ok(Function { most_threads: function.max_threads_per_block()? as u32, function, module: self.clone() })
+        let resources = Resources {
+            registers: function.num_regs()? as u32,
+            shared_bytes: function.shared_size_bytes()? as usize,
+            local_bytes: function.local_size_bytes()? as usize,
+        };
+        Ok(Function {
+            most_threads: function.max_threads_per_block()? as u32,
+            resources,
+            function,
+            module: self.clone(),
+        })
     }
 }
 

@@ -5,7 +5,7 @@
 use crate::cuda;
 use crate::device::code::{Build, KernelCode, Parameter, Resources, fixed_shared_bytes};
 use crate::nvrtc::{Compiled, SIMULATED_ARCHITECTURE, Source, Target};
-use crate::report::error::Result;
+use crate::report::error::{Error, Result};
 use crate::report::listing::Listing;
 use crate::sim::Program;
 use std::sync::OnceLock;
@@ -44,7 +44,7 @@ impl Code {
     }
 
     pub fn for_a_card(source: &Source, name: &str, compiled: &Compiled, function: cuda::Function) -> Code {
-        Code { function: Some(function), resources: compiled.resources.into(), ..Code::new(source, name, compiled) }
+        Code { resources: function.resources.into(), function: Some(function), ..Code::new(source, name, compiled) }
     }
 
     pub fn for_the_simulator(source: &Source, name: &str, compiled: &Compiled, build: Build) -> Result<Code> {
@@ -71,8 +71,10 @@ impl Code {
             return Ok(*resources);
         }
         let target = Target::Cubin { architecture: SIMULATED_ARCHITECTURE, driver_major: None };
-        let compiled = self.source.compile(&self.name, target)?;
-        Ok(*self.resources.get_or_init(|| compiled.resources))
+        let Some(resources) = self.source.compile(&self.name, target)?.resources else {
+            return Err(Error::Device(format!("the compiler did not say how many registers {} uses", self.name)));
+        };
+        Ok(*self.resources.get_or_init(|| resources))
     }
 
     /// The size of its `__shared__` arrays. The simulator reads it from a build that it has, to spare a compile.

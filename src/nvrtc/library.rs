@@ -1,168 +1,154 @@
-//! NVRTC, loaded by path. cudarc's loader ties library names to one CUDA version.
+//! NVRTC's C interface. It is loaded by path, since cudarc's loader ties library names to one CUDA version.
 
-use crate::platform::home::Wheels;
-use crate::platform::library::{call, library_in, open, system_libraries, toolkits};
-use crate::platform::lock;
-use crate::report::error::{Error, Result};
+use super::job::{Built, Image, Job};
+use crate::platform::library::{call, library_in, open};
+use crate::platform::version::Version;
 use libloading::Library;
-use std::collections::btree_map::{BTreeMap, Entry};
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::path::{Path, PathBuf};
 use std::ptr;
-use std::sync::Mutex;
 
 type Handle = *mut c_void;
+/// Says which call failed.
+type Called<T> = Result<T, String>;
 
 pub struct Nvrtc {
     library: Library,
+    /// NVRTC 13 cannot find this by itself, unless it is already open.
     _builtins: Option<Library>,
-    path: PathBuf,
-    pub version: (i32, i32),
+    pub path: PathBuf,
+    pub version: Version,
     architectures: Vec<c_int>,
+    /// The folders of NVIDIA's headers.
     pub includes: Vec<PathBuf>,
 }
 
-#[derive(Default)]
-pub struct Built {
-    pub log: String,
-    /// `None` when the source has errors.
-    pub image: Option<Vec<u8>>,
-    pub lowered_names: Vec<String>,
-    /// Text of ours in the source, which the log may echo.
-    pub added: Vec<String>,
-}
-
 impl Nvrtc {
-    /// The first that can build for this architecture and driver: `WARPBOOK_NVRTC`, ours, then the system's.
-    pub fn find(architecture: u32, driver_major: Option<i32>) -> Result<&'static Nvrtc> {
-        // A choice stands, since a confined compiler cannot look through the folders again.
-        static CHOSEN: Mutex<BTreeMap<(u32, Option<i32>), &'static Nvrtc>> = Mutex::new(BTreeMap::new());
-        match lock(&CHOSEN).entry((architecture, driver_major)) {
-            Entry::Occupied(known) => Ok(known.get()),
-            Entry::Vacant(slot) => Ok(slot.insert(Nvrtc::search(architecture, driver_major)?)),
-        }
-    }
-
-    fn search(architecture: u32, driver_major: Option<i32>) -> Result<&'static Nvrtc> {
-        static LOADED: Mutex<Vec<&'static Nvrtc>> = Mutex::new(Vec::new());
-        let mut loaded = lock(&LOADED);
-        let candidates = match std::env::var_os("WARPBOOK_NVRTC") {
-            Some(path) => vec![path.into()],
-            None => {
-                let ours = [Wheels::NVRTC, Wheels::NVRTC_11].map(|wheels| wheels.library("cuda_nvrtc", "nvrtc"));
-                ours.into_iter().flatten().chain(system_libraries("nvrtc")).collect()
-            }
-        };
-        let mut unsuitable = None;
-        for path in candidates {
-            let known = loaded.iter().copied().find(|nvrtc| nvrtc.path == path);
-            let Some(nvrtc) = known.or_else(|| Some(&**loaded.push_mut(Box::leak(Box::new(Nvrtc::load(&path)?)))))
-            else {
-                continue;
-            };
-            if nvrtc.architectures.contains(&(architecture as c_int))
-                && driver_major.is_none_or(|major| nvrtc.version.0 <= major)
-            {
-                return Ok(nvrtc);
-            }
-            unsuitable = Some(nvrtc.version);
-        }
-        Err(Error::Device(match unsuitable {
-            Some((major, minor)) => format!(
-                "NVRTC {major}.{minor} cannot target this card (sm_{architecture}) with this driver. Where there is a network, run `warpbook setup --card sm_{architecture}`, adding `--driver 11` for a driver older than CUDA 12. Or load a CUDA module that can"
-            ),
-            None => "NVIDIA's compiler, NVRTC, was not found. Run `warpbook setup`, or set CUDA_HOME to a CUDA toolkit"
-                .into(),
-        }))
-    }
-
-    fn load(path: &Path) -> Option<Nvrtc> {
-        let folder = path.parent()?;
-        // NVRTC 13 cannot find this by itself.
-        let builtins = library_in(folder, "nvrtc-builtins").and_then(|path| open(&path));
+    pub fn load(path: &Path) -> Option<Nvrtc> {
+        let builtins = library_in(path.parent()?, "nvrtc-builtins").and_then(|path| open(&path));
         let library = open(path)?;
-        let (mut version, mut count) = ((0, 0), 0);
-        call!(library, "nvrtcVersion", &mut version.0 => *mut c_int, &mut version.1 => *mut c_int).ok()?;
+        let mut version = Version { major: 0, minor: 0 };
+        call!(library, "nvrtcVersion", &mut version.major => *mut c_int, &mut version.minor => *mut c_int).ok()?;
+        let mut count = 0;
         call!(library, "nvrtcGetNumSupportedArchs", &mut count => *mut c_int).ok()?;
         let mut architectures = vec![0; count as usize];
         call!(library, "nvrtcGetSupportedArchs", architectures.as_mut_ptr() => *mut c_int).ok()?;
-        let beside = ["../../cuda_runtime/include", "../../cuda_cccl/include", "../include", "../include/cccl"]
-            .map(|relative| folder.join(relative));
-        let system = toolkits().flat_map(|toolkit| [toolkit.join("include"), toolkit.join("include/cccl")]);
-        let includes =
-            beside.into_iter().filter(|_| path.is_absolute()).chain(system).filter(|folder| folder.is_dir()).collect();
-        Some(Nvrtc { library, _builtins: builtins, path: path.into(), version, architectures, includes })
+        Some(Nvrtc { library, _builtins: builtins, path: path.into(), version, architectures, includes: Vec::new() })
     }
 
-    pub fn build(
-        &self,
-        name: &str,
-        source: &str,
-        headers: &[(String, String)],
-        options: &[String],
-        expressions: &[String],
-        cubin: bool,
-    ) -> Result<Built> {
-        let text = |text: &str| {
-            CString::new(text).map_err(|_| {
-                Error::Compile(format!("{name} holds a zero byte: is it saved as UTF-16? Save it as UTF-8"))
-            })
-        };
-        let all = |texts: &[String]| texts.iter().map(|each| text(each)).collect::<Result<Vec<_>>>();
-        let (name, source, prelude) = (text(name)?, text(source)?, text(include_str!("prelude.h"))?);
-        let (options, expressions) =
-            (all(&[options, &["--pre-include=warpbook.h".into()]].concat())?, all(expressions)?);
-        let failed = |why| Error::Device(format!("NVRTC: {why}"));
-        let headers = headers.iter().map(|(name, contents)| Ok((text(name)?, text(contents)?)));
-        let texts = headers.chain([Ok((c"warpbook.h".into(), prelude))]).collect::<Result<Vec<_>>>()?;
-        let (header_names, headers): (Vec<_>, Vec<_>) =
-            texts.iter().map(|(name, text)| (name.as_ptr(), text.as_ptr())).unzip();
-        let mut program: Handle = ptr::null_mut();
-        call!(self.library, "nvrtcCreateProgram", &mut program => *mut Handle, source.as_ptr() => *const c_char, name.as_ptr() => *const c_char,
-            headers.len() as c_int => c_int, headers.as_ptr() => *const *const c_char, header_names.as_ptr() => *const *const c_char)
-        .map_err(failed)?;
-        let built = self.compile(program, &options, &expressions, cubin);
-        let _ = call!(self.library, "nvrtcDestroyProgram", &mut program => *mut Handle);
-        built.map_err(failed)
+    pub fn can_target(&self, architecture: u32) -> bool {
+        self.architectures.contains(&(architecture as c_int))
     }
 
-    fn compile(
-        &self,
-        program: Handle,
-        options: &[CString],
-        expressions: &[CString],
-        cubin: bool,
-    ) -> Result<Built, String> {
-        for expression in expressions {
-            call!(self.library, "nvrtcAddNameExpression", program => Handle, expression.as_ptr() => *const c_char)?;
+    pub fn has_header(&self, name: &str) -> bool {
+        self.includes.iter().any(|folder| folder.join(name).is_file())
+    }
+
+    /// Nothing can stop this call, so `run` makes it in another process.
+    pub fn build(&self, job: &Job) -> Built {
+        let built = Program::create(&self.library, job).and_then(|program| program.compile(job));
+        built.unwrap_or_else(|why| Built { refusal: Some(why), ..Built::default() })
+    }
+}
+
+/// Texts in the form of C's `const char**`.
+struct CTexts {
+    _owners: Vec<CString>,
+    pointers: Vec<*const c_char>,
+}
+
+impl CTexts {
+    fn new<'a>(texts: impl IntoIterator<Item = &'a String>) -> CTexts {
+        // A zero byte would end the text early. Another control character is an error in just the same places.
+        let c_text = |text: &String| CString::new(text.replace('\0', "\x01")).unwrap_or_default();
+        let owners: Vec<CString> = texts.into_iter().map(c_text).collect();
+        CTexts { pointers: owners.iter().map(|text| text.as_ptr()).collect(), _owners: owners }
+    }
+
+    fn count(&self) -> c_int {
+        self.pointers.len() as c_int
+    }
+}
+
+struct Program<'a> {
+    library: &'a Library,
+    handle: Handle,
+}
+
+impl<'a> Program<'a> {
+    fn create(library: &'a Library, job: &Job) -> Called<Program<'a>> {
+        let source = CTexts::new([&job.source.contents]);
+        let name = CTexts::new([&job.source.name]);
+        let headers = CTexts::new(job.headers.iter().map(|header| &header.contents));
+        let header_names = CTexts::new(job.headers.iter().map(|header| &header.name));
+        let mut handle: Handle = ptr::null_mut();
+        call!(
+            library,
+            "nvrtcCreateProgram",
+            &mut handle => *mut Handle,
+            source.pointers[0] => *const c_char,
+            name.pointers[0] => *const c_char,
+            headers.count() => c_int,
+            headers.pointers.as_ptr() => *const *const c_char,
+            header_names.pointers.as_ptr() => *const *const c_char,
+        )?;
+        Ok(Program { library, handle })
+    }
+
+    fn compile(&self, job: &Job) -> Called<Built> {
+        let expressions = CTexts::new(&job.expressions);
+        for &expression in &expressions.pointers {
+            call!(self.library, "nvrtcAddNameExpression", self.handle => Handle, expression => *const c_char)?;
         }
-        let options: Vec<_> = options.iter().map(|option| option.as_ptr()).collect();
-        let status = call!(self.library, "nvrtcCompileProgram", program => Handle, options.len() as c_int => c_int, options.as_ptr() => *const *const c_char);
-        let log =
-            String::from_utf8_lossy(&self.fetch(program, "nvrtcGetProgramLog")?).trim_end_matches('\0').to_owned();
-        if let Err(why) = status {
+        let options = CTexts::new(&job.options);
+        let compiled = call!(
+            self.library,
+            "nvrtcCompileProgram",
+            self.handle => Handle,
+            options.count() => c_int,
+            options.pointers.as_ptr() => *const *const c_char,
+        );
+        let log = String::from_utf8_lossy(&self.fetch("nvrtcGetProgramLog")?).trim_end_matches('\0').to_owned();
+        if let Err(why) = compiled {
             return if log.is_empty() { Err(why) } else { Ok(Built { log, ..Built::default() }) };
         }
-        let lowered = |expression: &CString| {
-            let mut name = ptr::null();
-            call!(self.library, "nvrtcGetLoweredName", program => Handle, expression.as_ptr() => *const c_char, &mut name => *mut *const c_char)?;
-            // SAFETY: on success this is a C string that lives as long as the program.
-            Ok(unsafe { CStr::from_ptr(name) }.to_string_lossy().into())
-        };
-        let lowered_names = expressions.iter().map(lowered).collect::<Result<_, String>>()?;
         Ok(Built {
-            added: Vec::new(),
+            succeeded: true,
             log,
-            image: Some(self.fetch(program, if cubin { "nvrtcGetCUBIN" } else { "nvrtcGetPTX" })?),
-            lowered_names,
+            refusal: None,
+            lowered_names: expressions.pointers.iter().map(|&each| self.lowered_name(each)).collect::<Called<_>>()?,
+            image: self.fetch(match job.image {
+                Image::Ptx => "nvrtcGetPTX",
+                Image::Cubin => "nvrtcGetCUBIN",
+            })?,
         })
     }
 
-    fn fetch(&self, program: Handle, getter: &str) -> Result<Vec<u8>, String> {
+    fn lowered_name(&self, expression: *const c_char) -> Called<String> {
+        let mut name = ptr::null();
+        call!(
+            self.library,
+            "nvrtcGetLoweredName",
+            self.handle => Handle,
+            expression => *const c_char,
+            &mut name => *mut *const c_char,
+        )?;
+        // SAFETY: on success this is a C string that lives as long as the program.
+        Ok(unsafe { CStr::from_ptr(name) }.to_string_lossy().into())
+    }
+
+    /// Each of NVRTC's getters has a twin that gives the size.
+    fn fetch(&self, getter: &str) -> Called<Vec<u8>> {
         let mut size = 0;
-        call!(self.library, format!("{getter}Size"), program => Handle, &mut size => *mut usize)?;
+        call!(self.library, format!("{getter}Size"), self.handle => Handle, &mut size => *mut usize)?;
         let mut bytes = vec![0; size];
-        call!(self.library, getter, program => Handle, bytes.as_mut_ptr() => *mut u8)?;
+        call!(self.library, getter, self.handle => Handle, bytes.as_mut_ptr() => *mut u8)?;
         Ok(bytes)
+    }
+}
+
+impl Drop for Program<'_> {
+    fn drop(&mut self) {
+        let _ = call!(self.library, "nvrtcDestroyProgram", &mut self.handle => *mut Handle);
     }
 }

@@ -6,11 +6,18 @@ use std::path::PathBuf;
 
 /// The folder of things that can be rebuilt.
 pub fn home() -> PathBuf {
-    let set = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let cache =
-        || set("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache"))).unwrap_or_else(env::temp_dir);
-    let home = set("WARPBOOK_HOME").unwrap_or_else(|| cache().join("warpbook"));
+    let home = path_in("WARPBOOK_HOME").or_else(own_cache).unwrap_or_else(|| env::temp_dir().join("warpbook"));
     std::path::absolute(&home).unwrap_or(home)
+}
+
+/// Where the home is unless another is named, such as one that a class shares.
+pub fn own_cache() -> Option<PathBuf> {
+    let caches = path_in("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")))?;
+    Some(caches.join("warpbook"))
+}
+
+fn path_in(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
 /// Pinned Python wheels that set-up unpacks into one folder.
@@ -37,6 +44,11 @@ impl Wheels {
             "nvidia-cuda-cccl-cu11==11.8.89",
         ],
     };
+    /// For `mma.h`, most of which is in nvcc's wheel. Only a card with tensor cores needs it.
+    pub const TENSOR_HEADERS: Wheels =
+        Wheels { name: "mma-12.9.86", requirements: &["nvidia-cuda-nvcc-cu12==12.9.86"] };
+    pub const TENSOR_HEADERS_11: Wheels =
+        Wheels { name: "mma-11.8.89", requirements: &["nvidia-cuda-nvcc-cu11==11.8.89"] };
     pub const CUBLAS_11: Wheels = Wheels { name: "cublas-11.11.3.6", requirements: &["nvidia-cublas-cu11==11.11.3.6"] };
     pub const CUBLAS: Wheels = Wheels { name: "cublas-12.9.1.4", requirements: &["nvidia-cublas-cu12==12.9.1.4"] };
 

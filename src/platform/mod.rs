@@ -2,6 +2,7 @@
 //!
 //! Everything below this layer is pure, and is given what it needs from here as values.
 
+pub mod apart;
 pub mod choice;
 pub mod display;
 pub mod home;
@@ -9,6 +10,7 @@ pub mod interrupt;
 pub mod library;
 pub mod recorded;
 pub mod session;
+pub mod version;
 
 use crate::device::state::Host;
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -30,6 +30,11 @@ pub enum Error {
     Unsupported { what: String, line: u32 },
     #[error("the launch went over the simulator's limit of {what}{}", on(*.line))]
     OverLimit { what: String, line: u32 },
+    #[error(
+        "the compiler was stopped at the limit of {what}. \
+         Look for a template, a macro or an unrolled loop that grows into a great deal of code"
+    )]
+    CompilerLimit { what: String },
     /// The driver, the card or one of NVIDIA's libraries is missing or refused.
     #[error("{0}")]
     Device(String),

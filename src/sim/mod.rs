@@ -31,6 +31,9 @@ use lane::{Row, lanes};
 /// A variable named with this and then a shared variable's name points to that variable's type.
 pub const SHAPE_PREFIX: &str = "__warpbook_shape_";
 
+/// A function that cooperative groups are made to call when they cannot synchronise the grid.
+pub const GRID_BARRIER: &str = "__warpbook_grid_barrier";
+
 /// Why a launch stopped early.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Stop {
@@ -54,7 +57,6 @@ pub enum Stop {
 pub struct Hints {
     pub suspects: Vec<Suspect>,
     pub subscripts: Vec<Subscript>,
-    pub traps_mean_grid_barrier: bool,
 }
 
 /// `array[index]`, with a constant index. PTX has only its offset in the frame.

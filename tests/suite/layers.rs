@@ -29,12 +29,13 @@ const DESIGN: Design = Design {
         &["cuda", "nvrtc", "cpu", "kernels"],
         &["platform"],
         &["judge"],
+        &["source"],
         &["device"],
         &["sim"],
         &["report"],
         &["element"],
     ],
-    core: &["judge", "device", "sim", "report", "element"],
+    core: &["judge", "source", "device", "sim", "report", "element"],
 };
 
 pub fn all() -> Vec<Trial> {

@@ -12,6 +12,7 @@ mod library;
 mod progress;
 mod released;
 mod setup;
+mod sources;
 mod stock;
 
 fn main() -> std::process::ExitCode {
@@ -28,6 +29,7 @@ fn main() -> std::process::ExitCode {
         exercises::all,
         progress::all,
         launch::all,
+        sources::all,
         library::all,
         kernels::all,
         gpu::all,

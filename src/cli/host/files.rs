@@ -16,12 +16,16 @@ pub const MAX_DOCUMENT_BYTES: u64 = 64 << 20;
 
 pub use warpbook::internal::clean;
 
-pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
+pub fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(bytes.len() as u64 <= most_bytes, "{} is over the limit of {} MiB", path.display(), most_bytes >> 20);
-    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+    Ok(bytes)
+}
+
+pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
+    let text = String::from_utf8(read_bytes(path, most_bytes)?).ok().filter(|text| !text.contains('\0'));
     Ok(clean(&text.with_context(|| format!("{} is not UTF-8 text: save it as UTF-8", path.display()))?))
 }
 

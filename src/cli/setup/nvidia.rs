@@ -123,8 +123,8 @@ impl Setup<'_> {
         let Err(why) = self.wheels(&Wheels::NVRTC) else { return Ok(()) };
         match nvrtc_version() {
             Ok(_) if self.offline => {}
-            Ok((major, minor)) => {
-                self.step(&format!("using the system's NVRTC {major}.{minor}, as ours could not be installed: {why:#}"))
+            Ok(version) => {
+                self.step(&format!("using the system's NVRTC {version}, as ours could not be installed: {why:#}"))
             }
             Err(_) => bail!(
                 "NVIDIA's compiler, NVRTC, could not be installed, and the system has none (is a CUDA module loaded?): {why:#}"

@@ -64,7 +64,7 @@ fn explain_absence(why_none: &str) -> Absence {
 
 fn driver() -> Result<String> {
     let version = driver_version().ok().context("no NVIDIA driver was found")?;
-    Ok(format!("for CUDA up to {}.{}", version.major, version.minor))
+    Ok(format!("for CUDA up to {version}"))
 }
 
 fn card_names(cards: &[Card], absence: &Absence) -> Result<String> {
@@ -98,13 +98,12 @@ fn libraries(card: Option<&Card>, elsewhere: Option<&str>) -> Vec<Line> {
 }
 
 fn nvrtc_for_the_simulator() -> Result<String> {
-    let (major, minor) = nvrtc_version()?;
-    Ok(format!("{major}.{minor} for the simulator"))
+    Ok(format!("{} for the simulator", nvrtc_version()?))
 }
 
 fn nvrtc_for_a_card(name: &str, architecture: u32, driver_major: Option<i32>) -> Line {
     let found = match nvrtc_version_for(architecture, driver_major) {
-        Ok((major, minor)) => Ok(format!("{major}.{minor} for {name}")),
+        Ok(version) => Ok(format!("{version} for {name}")),
         Err(why) => Err(anyhow!(why).context(format!("this NVRTC cannot target this card, {name}"))),
     };
     let mut flags = format!("--card sm_{architecture}");

@@ -4,7 +4,7 @@ use crate::cli::host::files;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use warpbook::Gpu;
-use warpbook::internal::{RawBuffer, Scalar, Source, Value, raw};
+use warpbook::internal::{RawBuffer, Scalar, Source, Value, decode, raw};
 
 const PACKER: &str = "__warpbook_pack";
 
@@ -26,7 +26,7 @@ impl KernelFile {
     pub fn read(path: &Path) -> Result<KernelFile> {
         Ok(KernelFile {
             name: path.file_name().unwrap_or_default().to_string_lossy().into(),
-            text: files::read_text(path, files::MAX_SOURCE_BYTES)?,
+            text: decode(&files::read_bytes(path, files::MAX_SOURCE_BYTES)?),
             folder: std::path::absolute(path)?.parent().map(PathBuf::from),
         })
     }

@@ -1,6 +1,7 @@
 //! Instructions that choose what runs next: branches, calls, returns and traps. A call to one of
 //! the runtime's functions, such as `vprintf`, has no body to go to, and is an [`Op`] of its own.
 
+use crate::sim::GRID_BARRIER;
 use crate::sim::program::lower::{Lowering, Name};
 use crate::sim::program::{Call, Op, Source};
 use crate::sim::ptx::Operand;
@@ -34,13 +35,7 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     pub(super) fn trap(&mut self, operands: &[Operand]) -> Option<()> {
-        // Cooperative groups trap when they find that the launch was not a cooperative one.
-        let op = if self.hints.traps_mean_grid_barrier {
-            Op::Unsupported("a barrier across the whole grid".into())
-        } else {
-            Op::Trap
-        };
-        self.without_operands(op, operands)
+        self.without_operands(Op::Trap, operands)
     }
 
     /// `call (results), callee, (arguments)`, where either list may be left out.
@@ -69,6 +64,7 @@ impl<'a> Lowering<'_, 'a> {
         match callee {
             "vprintf" => self.emit(Op::Printf, results, arguments),
             "__assertfail" => self.emit(Op::AssertFailed, &[], arguments),
+            GRID_BARRIER => self.emit(Op::Unsupported("a barrier across the whole grid".into()), &[], &[]),
             _ => self.emit(Op::Unsupported(format!("calling `{callee}`")), &[], &[]),
         };
     }

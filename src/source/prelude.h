@@ -25,6 +25,7 @@ typedef unsigned long long u_int64_t;
 __WARPBOOK_MIXED(long long, long) __WARPBOOK_MIXED(unsigned long long, unsigned long)
 
 #define CUDA_VERSION (__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)
+#define CUDART_VERSION CUDA_VERSION
 #define INT32_C(n) n
 #define UINT32_C(n) n##U
 #define INT64_C(n) n##LL

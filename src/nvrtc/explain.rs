@@ -1,0 +1,123 @@
+//! Why a source did not compile. A library that we lack is our gap, and not the person's mistake.
+
+use super::attempts::{Attempt, Request, TENSOR_HEADER};
+use super::log::Message;
+use crate::report::error::{Error, Result};
+use crate::source::{Stray, Unit, stand_ins};
+
+/// A library with device code, whose headers set-up does not install.
+struct Absent {
+    title: &'static str,
+    header_start: &'static str,
+    name_starts: &'static [&'static str],
+}
+
+const ABSENT: [Absent; 6] = [
+    Absent { title: "cuRAND", header_start: "curand", name_starts: &["curand"] },
+    Absent { title: "Thrust", header_start: "thrust/", name_starts: &["thrust::"] },
+    Absent { title: "CUTLASS", header_start: "cut", name_starts: &["cutlass::", "cute::"] },
+    Absent { title: "PyTorch's headers", header_start: "torch/", name_starts: &["torch::", "at::", "c10::"] },
+    Absent { title: "PyTorch's headers", header_start: "ATen/", name_starts: &["at::", "c10::"] },
+    Absent { title: "NVSHMEM", header_start: "nvshmem", name_starts: &["nvshmem"] },
+];
+
+const WITHOUT_A_MASK: [&str; 7] = ["__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot", "__any", "__all"];
+
+pub fn refuse_tensor_cores(request: &Request) -> Result<()> {
+    let unit = &request.source.unit;
+    let Some(include) = unit.includes().iter().find(|include| include.name == "mma.h") else { return Ok(()) };
+    let vocabulary = request.first_cut.vocabulary_of_the_kernel();
+    if !["fragment", "mma_sync", "load_matrix_sync"].iter().any(|word| vocabulary.lacks_definition_of(word)) {
+        Ok(())
+    } else if request.is_for_the_simulator() {
+        Err(Error::Unsupported { what: "tensor cores (wmma, from mma.h)".into(), line: include.line })
+    } else if request.nvrtc.has_header(TENSOR_HEADER) {
+        Ok(())
+    } else {
+        Err(lacks_tensor_headers())
+    }
+}
+
+fn lacks_tensor_headers() -> Error {
+    Error::Device(
+        "mma.h needs a header that is not installed. Where there is a network, run `warpbook setup --card CARD` \
+         for a card that has tensor cores. Or set CUDA_HOME to a CUDA toolkit"
+            .into(),
+    )
+}
+
+pub fn failure(request: &Request, attempt: &Attempt) -> Error {
+    let unit = &request.source.unit;
+    let strays = unit.strays();
+    if strays.is_empty() {
+        if let Some(wanted) = request.wanted.filter(|_| attempt.log.blames_only_our_names()) {
+            return wanted.not_found();
+        }
+        if let Some(gap) = absent_library(request, attempt) {
+            return gap;
+        }
+    }
+    // Whatever else the compiler says of such a line follows from the stray.
+    let follows_a_stray = |message: &&Message| {
+        let is_at =
+            |stray: &Stray, file: &str, line| stray.line == line && stray.file == attempt.shown_name(file, unit);
+        message.at.as_ref().is_some_and(|at| strays.iter().any(|stray| is_at(stray, &at.file, at.line)))
+    };
+    let messages = attempt.log.about_the_code().filter(|message| !follows_a_stray(message));
+    let mut paragraphs: Vec<String> = strays.iter().map(Stray::to_string).collect();
+    paragraphs.extend(messages.map(|message| message.render(|file| attempt.shown_name(file, unit))));
+    let mut text = paragraphs.join("\n\n");
+    if strays.is_empty() {
+        for note in notes(unit, attempt) {
+            text += &format!("\nnote: {note}");
+        }
+    }
+    Error::Compile(text)
+}
+
+/// The gap, if the kernel needs a library that we lack, and the compiler missed a name.
+fn absent_library(request: &Request, attempt: &Attempt) -> Option<Error> {
+    let unit = &request.source.unit;
+    attempt.log.errors().find(|error| error.misses_a_name())?;
+    if !request.nvrtc.has_header(TENSOR_HEADER)
+        && let Err(gap) = refuse_tensor_cores(request)
+    {
+        return Some(gap);
+    }
+    let vocabulary = request.first_cut.vocabulary_of_the_kernel();
+    ABSENT.iter().find_map(|library| {
+        let mut skipped = unit.includes().iter().filter(|include| include.kind.is_skipped());
+        skipped.find(|include| include.name.starts_with(library.header_start))?;
+        let is_of_the_library = |word: &&str| library.name_starts.iter().any(|start| word.starts_with(start));
+        let word = vocabulary.foreign_words().find(is_of_the_library)?;
+        let what = format!("{} in a kernel (`{word}`)", library.title);
+        Some(if request.is_for_the_simulator() {
+            Error::Unsupported { what, line: request.first_cut.line_with(word).unwrap_or(0) }
+        } else {
+            Error::Device(format!("warpbook cannot compile {what}. Build this file with nvcc"))
+        })
+    })
+}
+
+fn notes(unit: &Unit, attempt: &Attempt) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let Some(note) = unit.host_code_note() {
+        notes.push(format!("{note}. A function that a kernel calls needs __device__"));
+    }
+    let missed: Vec<&Message> = attempt.log.errors().filter(|error| error.misses_a_name()).collect();
+    let mut skipped = Vec::new();
+    for include in unit.includes().iter().filter(|include| include.kind.is_skipped()) {
+        if !skipped.contains(&include.name.as_str()) {
+            skipped.push(include.name.as_str());
+        }
+    }
+    if !missed.is_empty() && !skipped.is_empty() {
+        notes.push(format!("these headers were skipped, and only common names stand in: {}", skipped.join(", ")));
+    }
+    let names = || missed.iter().filter_map(|error| error.subject());
+    if let Some(name) = names().find(|name| WITHOUT_A_MASK.contains(name)) {
+        notes.push(format!("since Volta, {name}(...) is {name}_sync(0xffffffff, ...), where the mask names the lanes"));
+    }
+    notes.extend(names().find_map(|name| Some(format!("`{name}` is declared by {}", stand_ins::include_for(name)?))));
+    notes
+}
