@@ -125,6 +125,7 @@ pub mod internal {
         monitor::Monitor,
         nvrtc::{Source, nvrtc_folders, nvrtc_version, nvrtc_version_for},
         platform::choice::DeviceChoice,
+        platform::hidden::Hidden,
         platform::home::{Wheels, home},
         platform::recorded::Recorded,
         platform::session::{Signal, protocol},

@@ -30,6 +30,9 @@ pub struct Usage {
     samples: Vec<Sample>,
     /// By process number.
     processes: BTreeMap<u32, Process>,
+    /// Drivers before 510 lack the call that lists processes.
+    #[serde(skip)]
+    could_list_processes: bool,
 }
 
 #[derive(Clone)]
@@ -63,7 +66,9 @@ impl Monitor {
     }
 
     pub fn sample(&mut self) -> Sample {
-        for process in self.device.running_compute_processes().unwrap_or_default() {
+        let processes = self.device.running_compute_processes();
+        self.usage.could_list_processes |= processes.is_ok();
+        for process in processes.unwrap_or_default() {
             let known = self.usage.processes.entry(process.pid).or_insert_with(|| {
                 let path = self.device.nvml().sys_process_name(process.pid, 256).unwrap_or("?".into());
                 Process { name: path.rsplit('/').next().unwrap_or_default().into(), most_mib: None }
@@ -149,6 +154,9 @@ impl Usage {
     }
 
     fn process_table(&self) -> Vec<Rich> {
+        if !self.could_list_processes {
+            return vec![Rich::note("This driver does not tell us which processes use the GPU. Try `nvidia-smi`.")];
+        }
         if self.processes.is_empty() {
             return vec![Rich::note("The driver lists no process on this GPU.")];
         }

@@ -56,8 +56,8 @@ fn library(architecture: u32, driver_major: i32) -> Option<&'static Library> {
     static LOADED: OnceLock<Loaded> = OnceLock::new();
     if LOADED.get().is_none() {
         let mut paths = system_libraries("cublas");
-        paths
-            .extend([Wheels::CUBLAS, Wheels::CUBLAS_11].iter().filter_map(|wheels| wheels.library("cublas", "cublas")));
+        let ours = [Wheels::CUBLAS, Wheels::CUBLAS_OLD_GLIBC, Wheels::CUBLAS_11];
+        paths.extend(ours.iter().filter_map(|wheels| wheels.library("cublas", "cublas")));
         let suits = |loaded: &Loaded| loaded.major <= driver_major && architecture >= loaded.oldest_architecture();
         let _ = LOADED.set(paths.iter().filter_map(|path| Loaded::open(path)).find(suits)?);
     }
@@ -77,7 +77,7 @@ impl Cublas {
         const TF32_TENSOR_OP_MATH: c_int = 3;
         const DEFAULT_MATH: c_int = 0;
         let Some(library) = library(device.architecture, device.driver_major) else {
-            let remedy = "Run `warpbook setup` on this machine, or set CUDA_HOME to a CUDA toolkit";
+            let remedy = "Run `warpbook setup --cublas --card CARD` where there is a network, or load a CUDA module";
             return Err(failed(format!("none was found for this card. {remedy}")));
         };
         device.bind()?;

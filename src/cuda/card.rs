@@ -2,6 +2,7 @@
 
 use crate::device::card::Card;
 use crate::device::limits::Limits;
+use crate::platform::hidden::Hidden;
 use crate::platform::version::Version;
 use crate::report::error::{Error, Result};
 use cudarc::driver::sys::CUdevice_attribute::{self, *};
@@ -20,7 +21,8 @@ pub fn count() -> Result<usize> {
     require_driver()?;
     match result::init().and_then(|()| result::device::get_count()) {
         Ok(0) | Err(DriverError(sys::CUresult::CUDA_ERROR_NO_DEVICE)) => {
-            Err(Error::Device("the NVIDIA driver sees no GPU (on a cluster, did the job ask for one?)".into()))
+            let unexplained = "the NVIDIA driver sees no GPU (on a cluster, did the job ask for one?)";
+            Err(Error::Device(Hidden::now().map_or(unexplained, Hidden::reason).into()))
         }
         Ok(count) => Ok(count as usize),
         // A toolkit's stub library has no error strings to offer.

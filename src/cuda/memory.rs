@@ -31,8 +31,7 @@ pub enum Direction {
 
 impl Device {
     pub fn free_bytes(&self) -> Result<usize> {
-        let (free, _total) = self.context.mem_get_info()?;
-        Ok(free)
+        Ok(self.context.mem_get_info().map(|(free, _total)| free)?)
     }
 
     /// `None` when the card has no room.

@@ -57,8 +57,8 @@ impl Device {
         let context = CudaContext::new(index)?;
         // SAFETY: blocking streams order every use of a buffer before its release.
         unsafe { context.disable_event_tracking() };
-        let (major, minor) = context.compute_capability()?;
-        Ok(Device { context, architecture: (major * 10 + minor) as u32, driver_major: card::driver_version()?.major })
+        let architecture = context.compute_capability().map(|(major, minor)| (major * 10 + minor) as u32)?;
+        Ok(Device { context, architecture, driver_major: card::driver_version()?.major })
     }
 
     fn bind(&self) -> Result<()> {

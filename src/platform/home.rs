@@ -41,7 +41,7 @@ impl Wheels {
         requirements: &[
             "nvidia-cuda-nvrtc-cu11==11.8.89",
             "nvidia-cuda-runtime-cu11==11.8.89",
-            "nvidia-cuda-cccl-cu11==11.8.89",
+            "nvidia-cuda-cccl-cu11==11.8.89.post1",
         ],
     };
     /// For `mma.h`, most of which is in nvcc's wheel. Only a card with tensor cores needs it.
@@ -51,6 +51,9 @@ impl Wheels {
         Wheels { name: "mma-11.8.89", requirements: &["nvidia-cuda-nvcc-cu11==11.8.89"] };
     pub const CUBLAS_11: Wheels = Wheels { name: "cublas-11.11.3.6", requirements: &["nvidia-cublas-cu11==11.11.3.6"] };
     pub const CUBLAS: Wheels = Wheels { name: "cublas-12.9.1.4", requirements: &["nvidia-cublas-cu12==12.9.1.4"] };
+    /// The last that installs with a glibc before 2.27, as CentOS 7 has.
+    pub const CUBLAS_OLD_GLIBC: Wheels =
+        Wheels { name: "cublas-12.6.4.1", requirements: &["nvidia-cublas-cu12==12.6.4.1"] };
 
     pub fn folder(&self) -> PathBuf {
         home().join(self.name)

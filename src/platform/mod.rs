@@ -5,6 +5,7 @@
 pub mod apart;
 pub mod choice;
 pub mod display;
+pub mod hidden;
 pub mod home;
 pub mod interrupt;
 pub mod library;

@@ -168,6 +168,8 @@ def test_the_examples_are_copied_and_edits_are_kept(here):
         ("slurm", "--partition absent", "sinfo -s"),
         ("slurm", "--time 13h", "--time"),
         ("slurm", "--gpus 5", "--gpus"),
+        ("slurm", "--mem 2T", "--mem"),
+        ("slurm", "--cpus 400", "--cpus"),
         ("slurm", "--reservation absent", "scontrol show reservation"),
         ("sge", "--gpu-type absent", "qconf -sc"),
         ("sge", "--gpus 5", "fewer GPUs"),
@@ -186,3 +188,29 @@ def test_slurms_variables_do_not_override_the_script(slurm):
     env = {"SBATCH_PARTITION": "absent", "SBATCH_OUTPUT": "/dev/null"}
     job = slurm.submit("--partition", "gpu2", "--", "printenv", "SLURM_JOB_PARTITION", env=env)
     assert job["printed"].endswith("gpu2\n")
+
+
+def test_a_job_gets_the_cores_and_memory_that_it_asks_for(cluster):
+    job = cluster.submit("--cpus", "4", "--mem", "64M", "--", "env")
+    given = {"slurm": ["SLURM_CPUS_PER_TASK=4", "SLURM_MEM_PER_NODE=64"], "sge": ["NSLOTS=4"]}
+    assert set(given[cluster.site]) <= set(job["printed"].splitlines())
+
+
+def test_a_job_is_followed_and_cancelled_in_its_own_cluster(slurm):
+    """Several clusters need a database. These wrappers make ours one that is reached only by name."""
+    by_name = '[ "$1" = --clusters=far ] || { echo Invalid job id >&2; exit 1; }; shift'
+    wrappers = {
+        "sbatch": 'far=$SLURM_CLUSTERS; unset SLURM_CLUSTERS; echo "$(/usr/bin/sbatch "$@");$far"',
+        "squeue": f'{by_name}; echo CLUSTER: far; exec /usr/bin/squeue "$@"',
+        "scancel": f'{by_name}; exec /usr/bin/scancel "$@"',
+    }
+    for name, line in wrappers.items():
+        slurm.write(f"bin/{name}", f"#!/bin/sh\n{line}\n").chmod(0o755)
+    slurm.env["PATH"] = f"{slurm.folder / 'bin'}:{slurm.env['PATH']}"
+    words = ["job", "submit", "--json", "--", "bash", "-c", "echo started; exec sleep 600"]
+    job = slurm.json(*words, env={"SLURM_CLUSTERS": "far"})
+    assert job["cluster"] == "far"
+    wait_for_log(job, "started")
+    assert slurm.job(job["id"])["state"] == "running"
+    assert "is cancelled" in slurm.warpbook("job", "cancel", f"{job['id']}@far").stdout
+    wait_until(lambda: not slurm.machine.admin.run("squeue", "--noheader").stdout, "it has ended")

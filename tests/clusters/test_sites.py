@@ -31,6 +31,9 @@ def test_a_site_is_chosen_once_with_its_account(here):
         ("expanse --account a --reservation r --qos q", ["--reservation=r", "--qos=q"]),
         ("midway1 --gpu-type K20m --gpus 2", ["--constraint=k20m", "--exclusive"]),
         ("midway2 --gpus 4", ["--partition=gpu2", "--exclusive"]),
+        ("expanse --account a --cpus 3 --mem 1.5gb", ["--cpus-per-task=3", "--mem=1536M"]),
+        ("slurm --gpus 0 --cpus 8 --mem 4000", ["--cpus-per-task=8", "--mem=4000M"]),
+        ("sge --cpus 4 --mem 16G", ["-pe smp 4", "-l mem_free=4G"]),
         ("arc3 --gpu-type k80 --gpus 2", ["-l coproc_k80=2", "-cwd"]),
         ("arc4 --time 2h", ["-l coproc_v100=1", "-l h_rt=02:00:00"]),
     ],
@@ -53,6 +56,12 @@ def test_the_request_follows_the_centres_guide(here, options, lines):
         ("arc3 --gpu-type k80 --gpus 3", "limit of 2 "),
         ("arc4 --gpu-type k80", "v100"),
         ("arc4 --qos high", "no QOS"),
+        ("arc4 --cpus 4", "leave out --cpus"),
+        ("arc4 --mem 8G", "leave out --mem"),
+        ("slurm --cpus 0", "--cpus"),
+        ("slurm --mem 0G", "not an amount"),
+        ("slurm --mem lots", "not an amount"),
+        ("slurm --mem 16", "16G"),
         ("slurm --time soon", "not a time"),
         ("slurm --account a\n#SBATCH", "cannot be the name"),
         ("nowhere", "expanse"),
@@ -107,3 +116,10 @@ def test_another_site_for_one_job_leaves_the_remembered_one(here):
     here.warpbook("job", "site", "expanse", "--account", "abc123")
     assert "#$" in here.warpbook("job", "script", "--site", "arc4", "--", "ls").stdout
     assert "--account=abc123" in here.warpbook("job", "script", "--", "ls").stdout
+
+
+def test_cpus_and_mem_replace_the_sites_own(here):
+    site = here.write("ours.toml", OURS + 'request = ["-c 2", "--mem-per-cpu=1G", "--mem-bind=local"]')
+    lines = script(here, "--site", site, "--cpus", "4", "--mem", "8 GiB").stdout.splitlines()
+    asked = [line for line in lines if line.startswith(("#SBATCH -c", "#SBATCH --cpus", "#SBATCH --mem"))]
+    assert asked == ["#SBATCH --mem-bind=local", "#SBATCH --cpus-per-task=4", "#SBATCH --mem=8G"]

@@ -1,15 +1,18 @@
 //! Set-up, and the other releases of NVRTC that clusters have. These fetch NVIDIA's wheels once.
 
 use crate::cases;
-use crate::harness::{Learner, Ran, assert_has, files_in, read, test, tests};
+use crate::harness::{Learner, Ran, assert_has, binary, files_in, read, test, tests};
 use libtest_mimic::Trial;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use warpbook::internal::{Source, home};
+use warpbook::internal::{Source, Wheels, home};
 
 pub fn all() -> Vec<Trial> {
     tests![test:
         the_kernels_compile_for_cards_from_kepler_to_hopper,
+        the_exercises_and_cuda_cells_compile_for_kepler,
+        every_driver_call_is_one_that_driver_470_has,
+        tensor_cores_compile_with_the_headers_that_set_up_installs,
         the_simulator_runs_the_ptx_of_nvrtc_13,
         a_half_done_install_is_finished_by_two_at_once,
         a_missing_prerequisite_is_named,
@@ -30,6 +33,47 @@ fn the_kernels_compile_for_cards_from_kepler_to_hopper() {
             assert!(cubin.starts_with(b"\x7fELF"));
         }
     }
+}
+
+fn the_exercises_and_cuda_cells_compile_for_kepler() {
+    Learner::new().run(["setup", "--card", "k20"]).exits(0);
+    let mut sources = Vec::new();
+    for exercise in read("exercises/order.txt").lines() {
+        sources.extend(std::fs::read_to_string(format!("exercises/{exercise}/solution.cu")));
+    }
+    for lesson in files_in("book/src", "md").iter().map(read) {
+        let cells = lesson.split("```cuda\n").skip(1).filter_map(|rest| rest.split("```").next());
+        // Those are the files of kernels/.
+        sources.extend(cells.filter(|cell| !cell.contains("{{#include")).map(String::from));
+    }
+    assert!(sources.len() > 25, "only {} sources were found", sources.len());
+    for text in sources {
+        Source::new("kernel.cu", &text, None).unwrap().cubin(35).unwrap_or_else(|why| panic!("{text}\n{why}"));
+    }
+}
+
+/// Calls are looked up by name when they are first made, so the program holds the name of each that it can make.
+/// It is built for CUDA 11.8, whose header gives the release that brought each. Driver 470 has CUDA 11.4.
+fn every_driver_call_is_one_that_driver_470_has() {
+    Learner::new().run(["setup", "--card", "k20"]).exits(0);
+    let header = read(Wheels::NVRTC_11.folder().join("nvidia/cuda_runtime/include/cudaTypedefs.h"));
+    let program = String::from_utf8_lossy(&std::fs::read(binary()).unwrap()).into_owned();
+    assert!(program.contains("cuLaunchKernel"));
+    let typedefs = header.split("*PFN_").skip(1).filter_map(|rest| rest.split([')', ' ']).next()?.rsplit_once("_v"));
+    let is_too_new = |release: &str| release.parse::<u32>().is_ok_and(|number| number > 11040);
+    let too_new: Vec<&str> = typedefs.filter(|(_, release)| is_too_new(release)).map(|(name, _)| name).collect();
+    assert!(too_new.contains(&"cuLaunchKernelEx"));
+    assert_eq!(too_new.into_iter().find(|name| program.contains(name)), None);
+}
+
+fn tensor_cores_compile_with_the_headers_that_set_up_installs() {
+    let text = "#include <mma.h>\nusing namespace nvcuda::wmma;\n__global__ void k(const half* a, float* c) {\n\
+        fragment<matrix_a, 16, 16, 16, half, row_major> x; fragment<matrix_b, 16, 16, 16, half, col_major> y;\n\
+        fragment<accumulator, 16, 16, 16, float> sum; fill_fragment(sum, 0.0f);\n\
+        load_matrix_sync(x, a, 16); load_matrix_sync(y, a, 16); mma_sync(sum, x, y, sum);\n\
+        store_matrix_sync(c, sum, 16, mem_row_major); }";
+    Learner::new().run(["setup", "--card", "v100"]).exits(0);
+    assert!(Source::new("kernel.cu", text, None).unwrap().cubin(70).unwrap().starts_with(b"\x7fELF"));
 }
 
 fn the_simulator_runs_the_ptx_of_nvrtc_13() {

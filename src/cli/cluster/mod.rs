@@ -4,6 +4,7 @@
 //!
 //! ```text
 //! scheduler    how to speak to Slurm or Grid Engine
+//! allocation   what the scheduler gave to the job that we are in
 //! site         one cluster, from its TOML file
 //! choice       the site that the learner chose
 //! request      what the job asks for, within the site's limits
@@ -12,9 +13,11 @@
 //! job          the script, submitted and followed
 //! ```
 
+pub mod allocation;
 mod billing;
 mod choice;
 mod job;
+mod memory;
 mod picker;
 mod request;
 mod scheduler;

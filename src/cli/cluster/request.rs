@@ -5,6 +5,7 @@
 
 use super::billing::{Billing, Key};
 use super::choice::Choice;
+use super::memory::Memory;
 use super::scheduler::Needs;
 use super::site::{Card, Site};
 use super::time::Time;
@@ -25,6 +26,12 @@ pub struct Options {
     /// Which kind of GPU, such as v100
     #[arg(long, value_name = "TYPE")]
     pub gpu_type: Option<String>,
+    /// How many CPU cores, in all [default: the site's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub cpus: Option<u32>,
+    /// How much of the node's memory, in all, such as 16G [default: the site's]
+    #[arg(long, value_name = "SIZE")]
+    pub mem: Option<Memory>,
     /// The time limit, such as 30m, 2h or 01:30:00
     #[arg(long)]
     pub time: Option<Time>,
@@ -40,6 +47,9 @@ pub struct Request {
     pub site: Site,
     pub gpus: u32,
     pub card: Option<Card>,
+    /// `None` leaves it to the scheduler, as for memory.
+    cpus: Option<u32>,
+    memory: Option<Memory>,
     pub time: Time,
     pub billing: Billing,
     pub modules: Vec<String>,
@@ -83,7 +93,11 @@ impl Request {
         };
         let billing = options.billing.or(&default_billing(&site, gpus, time)).trimmed();
         let card = if gpus == 0 { None } else { site.card(options.gpu_type.as_deref())? };
-        let request = Request { site, gpus, card, time, billing, modules: options.module.clone() };
+        let for_the_gpus = |each: Option<u32>| each.filter(|_| gpus > 0).map(|each| each.saturating_mul(gpus));
+        let cpus = options.cpus.or(for_the_gpus(site.cpus_per_gpu));
+        let memory = options.mem.or(for_the_gpus(site.memory_gb_per_gpu).map(Memory::gib));
+        check_words_for_cpus_and_memory(&site, options)?;
+        let request = Request { site, gpus, card, cpus, memory, time, billing, modules: options.module.clone() };
         request.check_gpus()?;
         request.check_time()?;
         request.check_billing()?;
@@ -148,16 +162,15 @@ impl Request {
             time: self.time,
             billing: &self.billing,
             site_directives: site.request.clone(),
-            cpus: None,
-            memory_gb: None,
+            cpus: self.cpus,
+            memory: self.memory,
             whole_node: false,
         };
         if self.gpus > 0 {
             needs.site_directives.extend(site.gpu_directives(self.gpus, self.card.as_ref()));
-            needs.cpus = site.cpus_per_gpu.map(|cpus| cpus.saturating_mul(self.gpus));
-            needs.memory_gb = site.memory_gb_per_gpu.map(|gb| gb.saturating_mul(self.gpus));
             needs.whole_node = site.exclusive_from_gpus.is_some_and(|least| self.gpus >= least);
         }
+        needs.site_directives.extend(site.cpu_and_memory_directives(self.cpus, self.memory));
         site.scheduler.dialect().request_directives(&needs)
     }
 
@@ -174,8 +187,19 @@ impl Request {
         actions.iter().map(|action| format!("module {action}")).collect()
     }
 
+    /// The cores that come with the cards, where the scheduler will not tell the job.
+    pub(super) fn cpus_with_the_cards(&self) -> Option<u32> {
+        let each = self.card.as_ref()?.cpus.filter(|_| self.cpus.is_none())?;
+        Some(each.saturating_mul(self.gpus))
+    }
+
+    /// The GPU that the job will meet. `None` if it has none.
+    pub fn node_gpu(&self) -> Option<nvidia::NodeGpu<'_>> {
+        (self.gpus > 0).then(|| nvidia::NodeGpu { card: self.card_name(), driver_major: self.site.cuda_driver })
+    }
+
     /// As `setup --card` takes it.
-    pub fn card_name(&self) -> Option<&str> {
+    fn card_name(&self) -> Option<&str> {
         let card = self.card.as_ref()?;
         Some(card.architecture.as_deref().unwrap_or(&card.name))
     }
@@ -187,6 +211,21 @@ impl Request {
             None => "native".into(),
         }
     }
+}
+
+fn check_words_for_cpus_and_memory(site: &Site, options: &Options) -> Result<()> {
+    if site.scheduler.dialect().asks_for_cpus_and_memory() {
+        return Ok(());
+    }
+    let refusal = |flag: &str, key: &str| {
+        format!(
+            "{} has no way to ask for that: leave out {flag}, or use a site file with `{key}`. {}",
+            site.title, site.notes
+        )
+    };
+    ensure!(options.cpus.is_none() || !site.cpus_request.is_empty(), refusal("--cpus", "cpus_request"));
+    ensure!(options.mem.is_none() || !site.memory_request.is_empty(), refusal("--mem", "memory_request"));
+    Ok(())
 }
 
 /// The usual time for the work, or less where the site allows less.

@@ -2,12 +2,16 @@
 //!
 //! It is a header for the scheduler, and then sections that each open with a comment. The work
 //! happens in a scratch folder on the node, and what it leaves there is copied back.
+//!
+//! A module may set any variable in the script's shell. So each name here starts with `warpbook_`,
+//! is read-only once set, and is not looked at before then.
 
 use super::request::Request;
 use super::task::{Program, Task};
 use crate::cli::host::shell::quote;
 use crate::cli::host::{Workspace, files};
 use std::path::Path;
+use warpbook::internal::Hidden;
 
 /// Where a job's log, exit code and results go.
 #[derive(Clone, Copy)]
@@ -21,26 +25,31 @@ pub enum Destination<'a> {
 pub fn render(request: &Request, task: &Task, workspace: &Workspace, destination: Destination) -> String {
     let mut script = Script { lines: header(request, task, destination) };
     script.section(
-        "Stop at the first failure. However the job ends, copy its results back and note its exit code.",
-        [finish_trap(request, destination)],
+        "Stop at the first failure. However the job ends, note its exit code.",
+        [exit_trap(request, destination)],
     );
     let python_modules: &[String] = if task.with_python { &request.site.python_modules } else { &[] };
     script.section("The software.", request.module_lines(python_modules));
     if task.program.may_start_warpbook() {
         script.section("Where warpbook keeps things.", export_folders(workspace));
     }
-    if let Some(cpus_per_card) = request.card.as_ref().and_then(|card| card.cpus) {
-        let cpus = cpus_per_card.saturating_mul(request.gpus);
+    if let Some(cpus) = request.cpus_with_the_cards() {
         script.section("The cores that come with the cards.", [format!("export NSLOTS={cpus}")]);
     }
     if request.gpus == 0 {
-        script.section("This job has no GPU, even if its node does.", ["export CUDA_VISIBLE_DEVICES="]);
+        let hide = format!("export {}= {}=1", Hidden::VISIBLE, Hidden::MARK);
+        script.section("This job has no GPU, even if its node does.", [hide]);
     } else {
         script.section("Log which GPUs this job got.", ["nvidia-smi -L || echo 'warning: no GPU is visible'"]);
     }
     script.section("Work on the node's own disk, which is faster than the shared one.", enter_scratch(request));
+    script.section(
+        "However the job ends, copy what it made back, and remove the scratch folder.",
+        [copy_back_trap(task)],
+    );
     if let Some(inputs) = &task.inputs {
-        let link = format!("find {} -mindepth 1 -maxdepth 1 -exec ln -s -t . {{}} +", quote(inputs));
+        let list = "\"$warpbook_scratch/linked\"";
+        let link = format!("find {} -mindepth 1 -maxdepth 1 -fprint0 {list} -exec ln -s -t . {{}} +", quote(inputs));
         script.section("Link your files in, so that relative paths still find them.", [link]);
     }
     script.section("The work itself.", work(request, task));
@@ -80,29 +89,46 @@ fn header(request: &Request, task: &Task, destination: Destination) -> Vec<Strin
     lines
 }
 
-fn finish_trap(request: &Request, destination: Destination) -> String {
+fn exit_trap(request: &Request, destination: Destination) -> String {
     let words = request.site.scheduler.dialect().words();
     let number = words.job_number;
     let set_job = match destination {
-        Destination::SubmitFolder => format!("job=\"{}/job-{number}\"", words.submitted_from),
-        Destination::Hidden(folder) => format!("job={}/job-{number}\nexec > \"$job.log\" 2>&1", quote(folder)),
+        Destination::SubmitFolder => format!("readonly warpbook_job=\"{}/job-{number}\"", words.submitted_from),
+        Destination::Hidden(folder) => {
+            format!("readonly warpbook_job={}/job-{number}\nexec > \"$warpbook_job.log\" 2>&1", quote(folder))
+        }
     };
     let exit_line = words.exit_line;
     format!(
         r#"set -e
 {set_job}
-finish() {{
-    status=$?
-    if [ -n "$scratch" ]; then
-        find "$scratch/work" -maxdepth 1 -type l -delete
-        cp -rT "$scratch/work" "$job" && rm -rf "$scratch" || status=2
-    fi
-    echo "$status" > "$job.exit"
+warpbook_exit() {{
+    local status=$1
+    echo "$status" > "$warpbook_job.exit"
     {exit_line}
 }}
-scratch=
-trap finish EXIT
+trap 'warpbook_exit $?' EXIT
 trap 'exit 143' TERM"#
+    )
+}
+
+/// A link is ours if we made one of that name, and it still leads to the same place. The job's own links stay.
+const REMOVE_OUR_LINKS: &str = r#"
+    local file link
+    while IFS= read -r -d '' file; do
+        link=$warpbook_scratch/work/${file##*/}
+        if [ "$(readlink "$link")" = "$file" ]; then rm "$link"; fi
+    done < "$warpbook_scratch/linked""#;
+
+fn copy_back_trap(task: &Task) -> String {
+    let remove_our_links = if task.inputs.is_some() { REMOVE_OUR_LINKS } else { "" };
+    format!(
+        r#"warpbook_copy_back() {{
+    set +e{remove_our_links}
+    cp -RPT "$warpbook_scratch/work" "$warpbook_job" && rm -rf "$warpbook_scratch" || warpbook_exit 2
+    warpbook_exit "$1"
+}}
+trap 'warpbook_copy_back $?' EXIT"#
     )
 }
 
@@ -124,9 +150,10 @@ fn enter_scratch(request: &Request) -> Vec<String> {
     if let Some(folder) = &request.site.scratch {
         lines.push(format!("if [ -d \"{folder}\" ]; then export TMPDIR=\"{folder}\"; fi"));
     }
-    lines.push("scratch=$(mktemp -d)".into());
-    lines.push("mkdir \"$scratch/work\"".into());
-    lines.push("cd \"$scratch/work\"".into());
+    lines.push("warpbook_scratch=$(mktemp -d)".into());
+    lines.push("readonly warpbook_scratch".into());
+    lines.push("mkdir \"$warpbook_scratch/work\"".into());
+    lines.push("cd \"$warpbook_scratch/work\"".into());
     lines
 }
 

@@ -2,6 +2,7 @@
 //!
 //! All that differs between centres is data, so a new cluster needs a file and no code.
 
+use super::memory::Memory;
 use super::scheduler::Scheduler;
 use super::time::Time;
 use crate::cli::host::{embedded, files};
@@ -41,6 +42,11 @@ pub struct Site {
     pub request: Vec<String>,
     pub gpu_request: Vec<String>,
     pub typed_gpu_request: Option<Vec<String>>,
+    #[serde(default)]
+    pub cpus_request: Vec<String>,
+    #[serde(default)]
+    pub memory_request: Vec<String>,
+    pub cuda_driver: Option<i32>,
     pub cpus_per_gpu: Option<u32>,
     pub memory_gb_per_gpu: Option<u32>,
     pub exclusive_from_gpus: Option<u32>,
@@ -156,5 +162,20 @@ impl Site {
         let gpu_type = card.map_or("", |card| &card.name);
         let fill = |template: &String| template.replace("{gpus}", &gpus.to_string()).replace("{type}", gpu_type);
         templates.iter().map(fill).collect()
+    }
+
+    /// The file's requests for these, for a scheduler that has no words of its own.
+    pub(super) fn cpu_and_memory_directives(&self, cpus: Option<u32>, memory: Option<Memory>) -> Vec<String> {
+        let mut directives = Vec::new();
+        if let Some(cpus) = cpus {
+            directives.extend(self.cpus_request.iter().map(|template| template.replace("{cpus}", &cpus.to_string())));
+        }
+        if let Some(memory) = memory {
+            let per_cpu = memory.shared_among(cpus.unwrap_or(1).max(1)).to_string();
+            let fill =
+                |template: &String| template.replace("{mem}", &memory.to_string()).replace("{mem_per_cpu}", &per_cpu);
+            directives.extend(self.memory_request.iter().map(fill));
+        }
+        directives
     }
 }

@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use warpbook::internal::DeviceChoice;
 
 /// Shell text for where a CUDA file is compiled to.
-const COMPILED_PROGRAM: &str = "\"$scratch/program\"";
+const COMPILED_PROGRAM: &str = "\"$warpbook_scratch/program\"";
 
 pub struct Task {
     pub name: String,
-    /// Shell text. `$job` is the path that the job's own files start with.
+    /// Shell text. `$warpbook_job` is the path that the job's own files start with.
     pub command: String,
     /// Whether the site's Python modules are loaded.
     pub with_python: bool,

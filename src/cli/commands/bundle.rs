@@ -1,6 +1,6 @@
 //! `warpbook bundle`.
 
-use crate::cli::setup::{Setup, bundle, nvidia};
+use crate::cli::setup::{self, Setup, bundle, nvidia};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -21,7 +21,7 @@ pub fn command(arguments: Arguments) -> Result<()> {
     let contents = bundle::Contents { card: arguments.card, with_lab: !arguments.no_lab };
     Setup::in_terminal().bundle(&contents, &out)?;
     let megabytes = out.metadata()?.len() / 1_000_000;
-    println!("The bundle is {} ({megabytes} MB). It needs {} or later.", out.display(), bundle::glibc()?);
+    println!("The bundle is {} ({megabytes} MB). It needs {} or later.", out.display(), setup::glibc()?);
     println!("Unpack it where it will stay, then run warpbook/setup.sh there, once.");
     Ok(())
 }

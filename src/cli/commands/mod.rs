@@ -16,7 +16,7 @@ mod set_up;
 
 use crate::cli::host::process::Role;
 use crate::cli::host::{machine, status, streams};
-use crate::cli::{checker, jupyter, serve, session, setup};
+use crate::cli::{checker, cluster, jupyter, serve, session, setup};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use std::io::Write;
@@ -99,6 +99,10 @@ pub fn main() -> ExitCode {
     machine::keep_to_our_share();
     setup::bundle::adopt_home();
     let command = arguments.command.unwrap_or_else(|| Command::Serve(serve::Arguments::parse_from(["serve"])));
+    // Our own children inherit the answer.
+    if !matches!(command, Command::Internal { .. }) {
+        cluster::allocation::keep_to_our_gpus();
+    }
     if command.is_often_piped() {
         streams::end_with_reader();
     }

@@ -24,6 +24,7 @@ pub fn command(arguments: Arguments) -> Result<()> {
     let setup = Setup::in_terminal().offline(arguments.offline);
     setup.card(&arguments.card)?;
     desk::prepare(&setup)?;
+    setup.tensor_headers()?;
     if arguments.lab {
         setup.jupyter()?;
     }

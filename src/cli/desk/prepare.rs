@@ -7,6 +7,7 @@ use crate::cli::checker::{self, Verdict};
 use crate::cli::course::{Catalogue, Exercise, Output};
 use crate::cli::host::process::{self, Role};
 use crate::cli::session::Session;
+use crate::cli::setup::nvidia::NodeGpu;
 use crate::cli::setup::{Cache, Setup};
 use anyhow::{Context, Result, bail, ensure};
 use warpbook::internal::DeviceChoice;
@@ -26,8 +27,8 @@ pub fn prepare(setup: &Setup) -> Result<Cache> {
 }
 
 /// Compute nodes may have no network, so this is done before a job is submitted.
-pub fn prepare_for_a_job(setup: &Setup, card: Option<&str>) -> Result<()> {
-    setup.for_a_card(card)?;
+pub fn prepare_for_a_job(setup: &Setup, gpu: Option<NodeGpu>) -> Result<()> {
+    setup.for_a_node(gpu)?;
     prepare(setup).map(drop)
 }
 

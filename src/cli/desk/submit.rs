@@ -34,7 +34,7 @@ pub fn time_answer(exercise: &Exercise, source: &str, setup: &Setup, cancel: &At
 fn submit(exercise: &Exercise, source: &str, setup: &Setup) -> Result<Job> {
     let workspace = Workspace::open()?;
     let request = Options::default().request(&workspace, MINUTES)?;
-    setup.for_a_card(request.card_name())?;
+    setup.for_a_node(request.node_gpu())?;
     // The job gets a copy, as the learner may edit the answer while it waits.
     let answer = Attachment { name: exercise.file_name(), text: source };
     let id = &exercise.id;

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use std::env;
+use warpbook::internal::Hidden;
 
 const LOGIN_NODE_THREADS: usize = 2;
-const VISIBLE_GPUS: &str = "CUDA_VISIBLE_DEVICES";
 /// Each malloc arena reserves 64 MiB, which counts against `ulimit -v`.
 const THREAD_LIMITS: [&str; 4] = ["RAYON_NUM_THREADS", "CARGO_BUILD_JOBS", "OMP_NUM_THREADS", "MALLOC_ARENA_MAX"];
 
@@ -28,33 +28,17 @@ pub fn cpus() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from).min(ours).max(1)
 }
 
-/// Slurm does not always hide a node's GPUs from a job that asked for none.
-pub fn job_has_no_gpu() -> bool {
-    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty() && value != "NoDevFiles");
-    let was_given_none =
-        is_set("SLURM_JOB_ID") && !["SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "SLURM_GPUS_ON_NODE"].into_iter().any(is_set);
-    in_job() && !is_set(VISIBLE_GPUS) && (was_given_none || env::var_os(VISIBLE_GPUS).is_some())
-}
-
 /// Whether a variable describes this machine's share, and so must not reach a job on another.
 pub fn is_limit(variable: &str) -> bool {
-    variable == VISIBLE_GPUS || THREAD_LIMITS.contains(&variable)
+    [Hidden::VISIBLE, Hidden::MARK].contains(&variable) || THREAD_LIMITS.contains(&variable)
 }
 
 /// For this process and all that it starts. Call it before there are other threads.
 pub fn keep_to_our_share() {
-    let set_unless_set = |name: &str, value: &str| {
-        if env::var_os(name).is_none() {
-            // SAFETY: no other thread has started.
-            unsafe { env::set_var(name, value) };
-        }
-    };
     let cpus = cpus().to_string();
-    for name in THREAD_LIMITS {
-        set_unless_set(name, &cpus);
-    }
-    if job_has_no_gpu() {
-        set_unless_set(VISIBLE_GPUS, "");
+    for name in THREAD_LIMITS.into_iter().filter(|name| env::var_os(name).is_none()) {
+        // SAFETY: no other thread has started.
+        unsafe { env::set_var(name, &cpus) };
     }
 }
 

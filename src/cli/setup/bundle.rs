@@ -4,9 +4,9 @@
 //! where it is unpacked, since that build depends on its own path.
 
 use super::toolchain::{self, Toolchain, require_cc};
-use super::{Setup, is_ready, nvidia, python, require_linux};
+use super::{Setup, glibc, is_ready, nvidia, python, require_linux};
+use crate::cli::host::files;
 use crate::cli::host::scratch::Scratch;
-use crate::cli::host::{files, process};
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -21,11 +21,6 @@ const HOME: &str = "home";
 pub struct Contents {
     pub card: nvidia::Wanted,
     pub with_lab: bool,
-}
-
-/// Such as "glibc 2.28".
-pub fn glibc() -> Result<String> {
-    process::output(Command::new("getconf").arg("GNU_LIBC_VERSION")).context("this system has no glibc")
 }
 
 /// An unpacked bundle uses its own folder. Call it before there are other threads.

@@ -16,7 +16,7 @@ pub use crates::ANALYSING;
 pub use toolchain::require_cc;
 
 use crate::cli::host::files;
-use crate::cli::host::process::Running;
+use crate::cli::host::process::{self, Running};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -117,6 +117,11 @@ fn start_afresh(folder: &Path) -> Result<()> {
 
 pub fn is_ready(folder: &Path) -> bool {
     folder.join(READY).exists()
+}
+
+/// Such as "glibc 2.28".
+pub fn glibc() -> Result<String> {
+    process::output(Command::new("getconf").arg("GNU_LIBC_VERSION")).context("this system has no glibc")
 }
 
 pub fn require_linux() -> Result<()> {

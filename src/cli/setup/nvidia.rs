@@ -1,6 +1,6 @@
 //! Chooses the NVRTC and cuBLAS that suit the simulator, a card and its driver.
 
-use super::{Setup, is_ready, require_linux};
+use super::{Setup, glibc, is_ready, require_linux};
 use anyhow::{Context, Result, bail, ensure};
 use warpbook::Card;
 use warpbook::internal::{Wheels, driver_version, has_cublas, nvrtc_version, nvrtc_version_for};
@@ -67,25 +67,57 @@ pub fn architecture(card: &Card) -> u32 {
     card.compute_capability.0 * 10 + card.compute_capability.1
 }
 
+/// Stands for a card that is not known by name. Most are newer than Volta.
+const USUAL_ARCHITECTURE: u32 = 90;
+const FIRST_WITH_TENSOR_CORES: u32 = 70;
+/// NVIDIA's wheels of cuBLAS need this from 12.8 on.
+const GLIBC_FOR_NEW_CUBLAS: [u32; 2] = [2, 27];
+
+/// What is known of the GPU that a job will meet.
+#[derive(Clone, Copy)]
+pub struct NodeGpu<'a> {
+    pub card: Option<&'a str>,
+    pub driver_major: Option<i32>,
+}
+
 struct Suited {
     nvrtc: Wheels,
+    /// `None` for a card with no tensor cores.
+    tensor_headers: Option<Wheels>,
     cublas: Wheels,
 }
 
 fn suited_to(architecture: u32, driver_major: Option<i32>) -> Suited {
+    let if_tensor_cores = |headers| (architecture >= FIRST_WITH_TENSOR_CORES).then_some(headers);
     let is_old = architecture < 50 || driver_major.is_some_and(|major| major < 12);
     if is_old {
-        Suited { nvrtc: Wheels::NVRTC_11, cublas: Wheels::CUBLAS_11 }
+        let tensor_headers = if_tensor_cores(Wheels::TENSOR_HEADERS_11);
+        Suited { nvrtc: Wheels::NVRTC_11, tensor_headers, cublas: Wheels::CUBLAS_11 }
     } else {
-        Suited { nvrtc: Wheels::NVRTC, cublas: Wheels::CUBLAS }
+        let cublas = if has_an_old_glibc() { Wheels::CUBLAS_OLD_GLIBC } else { Wheels::CUBLAS };
+        Suited { nvrtc: Wheels::NVRTC, tensor_headers: if_tensor_cores(Wheels::TENSOR_HEADERS), cublas }
     }
+}
+
+fn has_an_old_glibc() -> bool {
+    let Ok(name) = glibc() else { return false };
+    let numbers: Vec<u32> = name.split([' ', '.']).filter_map(|word| word.parse().ok()).collect();
+    numbers[..] < GLIBC_FOR_NEW_CUBLAS[..]
 }
 
 impl Wanted {
     pub(super) fn wheels(&self) -> Result<Vec<Wheels>> {
         let architecture = self.card.as_deref().map(architecture_named).transpose()?;
-        let Suited { nvrtc, cublas } = suited_to(architecture.unwrap_or(90), self.driver);
-        Ok(architecture.map(|_| nvrtc).into_iter().chain(self.cublas.then_some(cublas)).collect())
+        let suited = suited_to(architecture.unwrap_or(USUAL_ARCHITECTURE), self.driver);
+        let mut wheels = Vec::new();
+        if architecture.is_some() {
+            wheels.push(suited.nvrtc);
+            wheels.extend(suited.tensor_headers);
+        }
+        if self.cublas {
+            wheels.push(suited.cublas);
+        }
+        Ok(wheels)
     }
 }
 
@@ -99,11 +131,28 @@ impl Setup<'_> {
         wanted.wheels()?.iter().try_for_each(|wheels| self.wheels(wheels))
     }
 
-    /// Compute nodes may have no network, so the NVRTC for a job's card is fetched before it is submitted.
-    pub fn for_a_card(&self, card: Option<&str>) -> Result<()> {
-        let Some(card) = card.filter(|card| capability_of(card).is_some()) else { return Ok(()) };
-        // The node's CUDA module may have one.
-        self.try_wheels(&suited_to(architecture_named(card)?, None).nvrtc);
+    /// Compute nodes may have no network, so all that a job's GPU needs is fetched before it is submitted.
+    /// A failure stops nothing, as the node's CUDA module may have the same.
+    pub fn for_a_node(&self, gpu: Option<NodeGpu>) -> Result<()> {
+        let Some(gpu) = gpu else { return Ok(()) };
+        let known_card = gpu.card.filter(|card| capability_of(card).is_some());
+        let architecture = known_card.map_or(Ok(USUAL_ARCHITECTURE), architecture_named)?;
+        let suited = suited_to(architecture, gpu.driver_major);
+        self.try_wheels(&suited.nvrtc);
+        if !self.offline {
+            self.try_wheels(&suited.cublas);
+            suited.tensor_headers.iter().for_each(|headers| self.try_wheels(headers));
+        }
+        Ok(())
+    }
+
+    /// `mma.h`, for the GPU here. No lesson needs it, so other commands do not wait for it.
+    pub fn tensor_headers(&self) -> Result<()> {
+        let Some(card) = warpbook::devices()?.gpus.into_iter().next() else { return Ok(()) };
+        let suited = suited_to(architecture(&card), Some(driver_version()?.major));
+        if let Some(headers) = suited.tensor_headers.filter(|_| !self.offline) {
+            self.try_wheels(&headers);
+        }
         Ok(())
     }
 
@@ -139,7 +188,7 @@ impl Setup<'_> {
         let Some(card) = warpbook::devices()?.gpus.into_iter().next() else { return Ok(()) };
         let architecture = architecture(&card);
         let driver = driver_version()?.major;
-        let Suited { nvrtc, cublas } = suited_to(architecture, Some(driver));
+        let Suited { nvrtc, cublas, .. } = suited_to(architecture, Some(driver));
         if nvrtc_version_for(architecture, Some(driver)).is_err() {
             self.try_wheels(&nvrtc);
         }

@@ -59,6 +59,12 @@ impl Setup<'_> {
                 std::fs::remove_file(file.path())?;
             }
         }
+        // Of nvcc's wheel, only the headers are used.
+        for tools in ["bin", "nvvm"].map(|name| wheels.folder().join("nvidia/cuda_nvcc").join(name)) {
+            if tools.is_dir() {
+                std::fs::remove_dir_all(tools)?;
+            }
+        }
         Ok(())
     }
 

@@ -9,7 +9,7 @@ mod wait;
 pub use summary::Summary;
 
 use super::request::Request;
-use super::scheduler::{self, Scheduler};
+use super::scheduler::{self, Accepted, Scheduler, Submission, Ticket};
 use super::script::{self, Destination};
 use super::state::State;
 use super::task::Task;
@@ -25,6 +25,9 @@ const RECORD: &str = "job.json";
 pub struct Job {
     format: u64,
     pub id: String,
+    /// Only where Slurm has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cluster: Option<String>,
     pub name: String,
     scheduler: Scheduler,
     pub login_host: String,
@@ -42,11 +45,11 @@ pub struct Attachment<'a> {
 impl Attachment<'_> {
     /// A shell word that names it in a task's command.
     pub fn in_script(&self) -> String {
-        format!("\"${{job%/*}}/{}\"", self.name)
+        format!("\"${{warpbook_job%/*}}/{}\"", self.name)
     }
 }
 
-/// What a job writes. Its script knows these as `$job`, `$job.log` and so on.
+/// What a job writes. Its script knows these as `$warpbook_job`, `$warpbook_job.log` and so on.
 #[derive(Clone, Copy)]
 pub enum JobFile {
     /// A folder.
@@ -72,7 +75,7 @@ impl JobFile {
 
     /// A shell word that names it in a task's command.
     pub fn in_script(self) -> String {
-        format!("\"$job{}\"", self.suffix())
+        format!("\"$warpbook_job{}\"", self.suffix())
     }
 }
 
@@ -93,8 +96,10 @@ impl Job {
             Destination::Hidden(_) => Path::new("/"),
         };
         let scheduler = request.site.scheduler;
-        let id = match scheduler.submit(&script, from, &request.billing) {
-            Ok(id) => id,
+        let submission =
+            Submission { script: &script, from, billing: &request.billing, directives: &request.directives() };
+        let Accepted { id, cluster } = match scheduler.submit(&submission) {
+            Ok(accepted) => accepted,
             Err(refusal) => {
                 // The refusal matters more than a folder that is left behind.
                 let _ = std::fs::remove_dir_all(&folder);
@@ -102,7 +107,8 @@ impl Job {
             }
         };
         let login_host = request.site.login_host.clone().unwrap_or_else(machine::host_name);
-        let job = Job { format: FORMAT, id, name: task.name.clone(), scheduler, login_host, outcome: None, folder };
+        let job =
+            Job { format: FORMAT, id, cluster, name: task.name.clone(), scheduler, login_host, outcome: None, folder };
         job.save().with_context(|| format!("job {} was submitted, but cannot be followed", job.id))?;
         Ok(job)
     }
@@ -135,7 +141,7 @@ impl Job {
     pub fn find(workspace: &Workspace, id: Option<&str>) -> Result<Job> {
         let mut readable = Job::all(workspace).flatten();
         let Some(id) = id else { return readable.next().context("you have submitted no job") };
-        let job = readable.find(|job| job.id == id.trim());
+        let job = readable.find(|job| job.id == id.trim() || job.full_id() == id.trim());
         job.with_context(|| format!("you submitted no job {id} from this workspace: see `warpbook job status`"))
     }
 
@@ -143,6 +149,18 @@ impl Job {
     pub fn active(workspace: &Workspace, name: &str) -> Result<Option<Job>> {
         let Some(mut job) = Job::all(workspace).flatten().find(|job| job.name == name) else { return Ok(None) };
         if job.state()?.is_active() { Ok(Some(job)) } else { Ok(None) }
+    }
+
+    /// With its cluster, as in `12@far`, since two clusters may give out the same number.
+    pub fn full_id(&self) -> String {
+        match &self.cluster {
+            Some(cluster) => format!("{}@{cluster}", self.id),
+            None => self.id.clone(),
+        }
+    }
+
+    fn ticket(&self) -> Ticket<'_> {
+        Ticket { id: &self.id, cluster: self.cluster.as_deref() }
     }
 
     pub fn file(&self, file: JobFile) -> PathBuf {
@@ -153,7 +171,7 @@ impl Job {
         if let Some(outcome) = &self.outcome {
             return Ok(outcome.clone());
         }
-        let state = match self.scheduler.dialect().state(&self.id)? {
+        let state = match self.scheduler.dialect().state(self.ticket())? {
             Some(state) => state,
             None => self.state_from_exit_code(),
         };
@@ -188,7 +206,7 @@ impl Job {
         if self.state()?.has_left_the_queue() {
             return Ok(false);
         }
-        self.scheduler.cancel(&self.id)?;
+        self.scheduler.cancel(self.ticket())?;
         self.record(State::cancelled())?;
         Ok(true)
     }

@@ -7,6 +7,8 @@ use serde::Serialize;
 #[derive(Serialize)]
 pub struct Summary {
     id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cluster: Option<String>,
     name: String,
     state: Stage,
     reason: Option<String>,
@@ -43,6 +45,7 @@ impl Job {
         };
         Summary {
             id: self.id.clone(),
+            cluster: self.cluster.clone(),
             name: self.name.clone(),
             state: stage,
             reason,

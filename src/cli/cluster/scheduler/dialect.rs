@@ -1,6 +1,7 @@
 //! All that differs from one scheduler to the next.
 
 use crate::cli::cluster::billing::{Billing, Key};
+use crate::cli::cluster::memory::Memory;
 use crate::cli::cluster::state::State;
 use crate::cli::cluster::time::Time;
 use anyhow::Result;
@@ -13,7 +14,7 @@ pub struct Words {
     pub submit: &'static str,
     /// Makes that program print only the job's number.
     pub number_only_flag: &'static str,
-    /// The program that cancels a job, given its number.
+    /// The program that cancels a job.
     pub cancel: &'static str,
     /// A program that succeeds whenever the scheduler answers.
     pub ping: &'static str,
@@ -38,8 +39,16 @@ pub struct Needs<'a> {
     /// From the site's file, so they are in the scheduler's words already.
     pub site_directives: Vec<String>,
     pub cpus: Option<u32>,
-    pub memory_gb: Option<u32>,
+    pub memory: Option<Memory>,
     pub whole_node: bool,
+}
+
+/// How a scheduler knows a job.
+#[derive(Clone, Copy)]
+pub struct Ticket<'a> {
+    pub id: &'a str,
+    /// Where one login node serves several Slurm clusters, each numbers its own jobs.
+    pub cluster: Option<&'a str>,
 }
 
 pub trait Dialect {
@@ -47,6 +56,9 @@ pub trait Dialect {
 
     /// What goes before this value in a directive, or `None` if the scheduler has no such thing.
     fn billing_flag(&self, key: Key) -> Option<&'static str>;
+
+    /// Whether it has its own words for cores and memory. If not, a site's file must give them.
+    fn asks_for_cpus_and_memory(&self) -> bool;
 
     /// The directives that name a job and its log.
     fn opening_directives(&self, job_name: &str, log: &str) -> Vec<String>;
@@ -61,7 +73,9 @@ pub trait Dialect {
     fn show_reservation(&self, name: &str) -> Command;
 
     /// `None` if the scheduler no longer knows the job, or knows only that it ended by itself.
-    fn state(&self, id: &str) -> Result<Option<State>>;
+    fn state(&self, job: Ticket) -> Result<Option<State>>;
+
+    fn cancel(&self, job: Ticket) -> Command;
 
     fn billing_directives(&self, billing: &Billing) -> Vec<String> {
         let mut directives = Vec::new();

@@ -1,6 +1,6 @@
 //! Grid Engine. `qstat` knows a job until it ends, and `qacct` knows it after that.
 
-use super::dialect::{Dialect, Needs, Words};
+use super::dialect::{Dialect, Needs, Ticket, Words};
 use super::refusal::run;
 use crate::cli::cluster::billing::Key;
 use crate::cli::cluster::state::State;
@@ -48,7 +48,11 @@ impl Dialect for GridEngine {
         ]
     }
 
-    /// Each centre has its own names for cores and memory, so only a site's file can ask for those.
+    /// Each centre has its own names for those.
+    fn asks_for_cpus_and_memory(&self) -> bool {
+        false
+    }
+
     fn request_directives(&self, needs: &Needs) -> Vec<String> {
         let mut directives = vec![format!("-l h_rt={}", needs.time)];
         directives.extend(self.billing_directives(needs.billing));
@@ -66,7 +70,14 @@ impl Dialect for GridEngine {
         command
     }
 
-    fn state(&self, id: &str) -> Result<Option<State>> {
+    fn cancel(&self, job: Ticket) -> Command {
+        let mut command = Command::new(self.words().cancel);
+        command.arg(job.id);
+        command
+    }
+
+    fn state(&self, job: Ticket) -> Result<Option<State>> {
+        let id = job.id;
         let xml = run(Command::new("qstat").arg("-xml"))?;
         let queue = Document::parse(&xml).context("qstat's answer is not XML")?;
         let mut jobs = queue.descendants().filter(|node| node.has_tag_name("job_list"));
@@ -101,8 +112,7 @@ fn state_in_queue(job: Node, id: &str) -> State {
 fn detail(id: &str, label: &str) -> Option<String> {
     let report = run(Command::new("qstat").args(["-j", id])).ok()?;
     let line = report.lines().find(|line| line.starts_with(label))?;
-    let (_, value) = line.split_once(':')?;
-    Some(value.trim().to_owned())
+    line.split_once(':').map(|(_, value)| value.trim().to_owned())
 }
 
 /// `None` if the job ended by itself, or accounting is off.

@@ -8,7 +8,8 @@ mod grid_engine;
 mod refusal;
 mod slurm;
 
-pub use dialect::{Dialect, Needs};
+pub use dialect::{Dialect, Needs, Ticket};
+pub use slurm::withholds_gpus_from as slurm_withholds_gpus_from;
 
 use super::billing::Billing;
 use crate::cli::host::machine;
@@ -23,6 +24,22 @@ use std::process::Command;
 pub enum Scheduler {
     Slurm,
     Sge,
+}
+
+/// A script that is ready for the scheduler.
+pub struct Submission<'a> {
+    pub script: &'a Path,
+    /// The folder to submit it from.
+    pub from: &'a Path,
+    /// What it asks for, which the environment must not overrule.
+    pub billing: &'a Billing,
+    pub directives: &'a [String],
+}
+
+/// The scheduler's answer to a [`Submission`].
+pub struct Accepted {
+    pub id: String,
+    pub cluster: Option<String>,
 }
 
 impl Scheduler {
@@ -59,23 +76,24 @@ impl Scheduler {
         Ok(())
     }
 
-    /// Submits a script from the folder `from`, and returns the job's number.
-    pub(super) fn submit(self, script: &Path, from: &Path, billing: &Billing) -> Result<String> {
+    pub(super) fn submit(self, submission: &Submission) -> Result<Accepted> {
         let words = self.dialect().words();
         let mut command = Command::new(words.submit);
-        command.arg(words.number_only_flag).arg(script).current_dir(from).env("PWD", from);
+        command.arg(words.number_only_flag).arg(submission.script);
+        command.current_dir(submission.from).env("PWD", submission.from);
         for (name, _) in std::env::vars_os() {
-            if name.to_str().is_some_and(|name| must_not_reach_a_job(name, billing)) {
+            if name.to_str().is_some_and(|name| must_not_reach_a_job(name, submission)) {
                 command.env_remove(name);
             }
         }
         let printed = refusal::run(&mut command)?;
-        let number = job_number(&printed).with_context(|| format!("{} gave no job number: {printed}", words.submit))?;
-        Ok(number.to_owned())
+        // Warnings may come first.
+        let accepted = printed.lines().rev().find_map(Accepted::read);
+        accepted.with_context(|| format!("{} gave no job number: {printed}", words.submit))
     }
 
-    pub(super) fn cancel(self, id: &str) -> Result<()> {
-        refusal::run(Command::new(self.dialect().words().cancel).arg(id))?;
+    pub(super) fn cancel(self, job: Ticket) -> Result<()> {
+        refusal::run(&mut self.dialect().cancel(job))?;
         Ok(())
     }
 }
@@ -87,13 +105,17 @@ pub fn misreads(folder: &Path) -> bool {
 }
 
 /// A scheduler may hand our environment to the job, where this machine's limits and scratch folder do not apply.
-fn must_not_reach_a_job(variable: &str, billing: &Billing) -> bool {
+fn must_not_reach_a_job(variable: &str, submission: &Submission) -> bool {
     let is_this_jobs_scratch = variable == "TMPDIR" && machine::in_job();
-    slurm::overrides_the_script(variable, billing) || machine::is_limit(variable) || is_this_jobs_scratch
+    let overrides_the_script = slurm::overrides_the_script(variable, submission.billing, submission.directives);
+    overrides_the_script || machine::is_limit(variable) || is_this_jobs_scratch
 }
 
-/// Warnings may come before the number, and `;CLUSTER` or `.TASKS` after it.
-fn job_number(printed: &str) -> Option<&str> {
-    let mut first_words = printed.lines().filter_map(|line| line.split([';', '.']).next());
-    first_words.rfind(|word| word.parse::<u64>().is_ok())
+impl Accepted {
+    /// A number, which Slurm may follow with `;CLUSTER`, and Grid Engine with `.TASKS`.
+    fn read(line: &str) -> Option<Accepted> {
+        let mut fields = line.trim().split(';');
+        let id = fields.next()?.split('.').next().filter(|number| number.parse::<u64>().is_ok())?;
+        Some(Accepted { id: id.into(), cluster: fields.next().filter(|name| !name.is_empty()).map(String::from) })
+    }
 }

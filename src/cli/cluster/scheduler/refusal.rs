@@ -25,6 +25,9 @@ pub enum Cause {
     Qos,
     TimeLimit,
     Policy,
+    Memory,
+    Cpus,
+    ParallelEnvironment,
     NoSuchNode,
     NoSuitableQueue,
     GpuRequest,
@@ -48,6 +51,10 @@ const SIGNS: &[Sign] = &[
     Sign { words: "invalid qos", cause: Cause::Qos },
     Sign { words: "time limit", cause: Cause::TimeLimit },
     Sign { words: "policy", cause: Cause::Policy },
+    Sign { words: "memory specification", cause: Cause::Memory },
+    Sign { words: "more processors", cause: Cause::Cpus },
+    Sign { words: "cpu count", cause: Cause::Cpus },
+    Sign { words: "parallel environment", cause: Cause::ParallelEnvironment },
     Sign { words: "configuration is not available", cause: Cause::NoSuchNode },
     Sign { words: "gres", cause: Cause::GpuRequest },
     Sign { words: "unknown resource", cause: Cause::UnknownResource },
@@ -85,11 +92,16 @@ impl Cause {
             Cause::Policy => {
                 "you have too many jobs, or asked for too much. Wait, or cancel one with `warpbook job cancel`"
             }
+            Cause::Memory => "ask for less with --mem. `sinfo -o '%P %m'` shows each node's megabytes",
+            Cause::Cpus => "ask for fewer with --cpus. `sinfo -o '%P %c'` shows each node's cores",
+            Cause::ParallelEnvironment => {
+                "this cluster asks for cores in other words. Put one from `qconf -spl` in a site file's cpus_request"
+            }
             Cause::NoSuchNode => {
                 "no node there has what you asked for. Compare --gpus and --gpu-type with `sinfo -o '%P %G %f'`"
             }
             Cause::NoSuitableQueue => {
-                "no node has what you asked for. Try fewer GPUs, another --gpu-type or less --time"
+                "no node has what you asked for. Try fewer GPUs, another --gpu-type, or less --time, --cpus or --mem"
             }
             Cause::GpuRequest => "compare --gpus and --gpu-type with `sinfo -o '%P %G'`",
             Cause::UnknownResource => "this cluster names its GPUs differently. Check the site, and see `qconf -sc`",

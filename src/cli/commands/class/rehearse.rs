@@ -138,7 +138,7 @@ fn in_a_job(arguments: &Arguments) -> Result<u8> {
         }
         println!("The rehearsal runs outside the reservation {name}, and without its QOS.");
     }
-    desk::prepare_for_a_job(&Setup::in_terminal(), request.card_name())?;
+    desk::prepare_for_a_job(&Setup::in_terminal(), request.node_gpu())?;
 
     let mut words: Vec<OsString> = vec!["class".into(), "rehearse".into(), "--folder".into()];
     words.push(arguments.folder.path()?.into());

@@ -1,11 +1,12 @@
 //! The doctor's look at the GPUs, and at the NVIDIA libraries that must suit them.
 
 use super::line::{Line, Status};
+use crate::cli::cluster::allocation;
 use crate::cli::host::machine;
 use crate::cli::setup::nvidia;
 use anyhow::{Context, Result, anyhow, ensure};
 use warpbook::Card;
-use warpbook::internal::{DeviceChoice, driver_version, has_cublas, nvrtc_version, nvrtc_version_for};
+use warpbook::internal::{DeviceChoice, Hidden, driver_version, has_cublas, nvrtc_version, nvrtc_version_for};
 
 /// The GPUs that this process can see.
 struct Visible {
@@ -38,7 +39,7 @@ fn hardware(visible: &Visible) -> Vec<Line> {
         Line::new("driver", driver(), if_absent, absence.fix),
         Line::new("GPUs", card_names(&visible.cards, &absence), if_absent, absence.fix),
     ];
-    if machine::in_job() && visible.cards.len() > 1 && std::env::var_os("CUDA_VISIBLE_DEVICES").is_none() {
+    if machine::in_job() && visible.cards.len() > 1 && std::env::var_os(Hidden::VISIBLE).is_none() {
         let why = anyhow!("the scheduler did not say which GPUs are this job's, so the first is used");
         lines.push(Line::optional("GPUs", Err(why), "set CUDA_VISIBLE_DEVICES as your centre's guide says"));
     }
@@ -47,8 +48,13 @@ fn hardware(visible: &Visible) -> Vec<Line> {
 }
 
 fn explain_absence(why_none: &str) -> Absence {
-    if machine::job_has_no_gpu() {
-        Absence { reason: "this job asked for no GPU".into(), fix: "submit it again with --gpus 1" }
+    if allocation::asked_for_no_gpu() {
+        Absence {
+            reason: "this job asked for no GPU".into(),
+            fix: "submit it again with --gpus 1. If a GPU here is yours all the same, add --device gpu",
+        }
+    } else if let Some(hidden) = Hidden::now() {
+        Absence { reason: hidden.reason().into(), fix: "unset it, or on a cluster ask for a GPU with --gpus 1" }
     } else if machine::is_login_node() {
         Absence {
             reason: "you are on a login node, which has no GPU".into(),

@@ -10,7 +10,7 @@ use crate::cli::host::scratch::Scratch;
 use crate::cli::host::status::FAILED;
 use crate::cli::host::{Workspace, process};
 use crate::cli::setup::toolchain::{Toolchain, require_cc};
-use crate::cli::setup::{Cache, bundle, is_ready, python, require_linux};
+use crate::cli::setup::{self, Cache, is_ready, python, require_linux};
 use anyhow::{Context, Result, ensure};
 use line::Line;
 use serde::Serialize;
@@ -90,7 +90,7 @@ fn examine(card_elsewhere: Option<&str>) -> Vec<Line> {
 fn system() -> Result<String> {
     require_linux()?;
     require_cc()?;
-    Ok(format!("{}, and a C compiler", bundle::glibc()?))
+    Ok(format!("{}, and a C compiler", setup::glibc()?))
 }
 
 fn toolchain() -> Result<String> {

@@ -49,6 +49,7 @@ pub fn command(arguments: &Arguments, workspace: &Workspace) -> Result<()> {
         None => submit(&server, &arguments.options, workspace)?,
     };
     let address = Address::read(&job.wait_for_address()?)?;
+    let full_id = job.full_id();
     let directions = Directions { id: job.id, tunnel: address.tunnel(&job.login_host), url: address.url() };
     if arguments.json {
         println!("{}", serde_json::to_string_pretty(&directions)?);
@@ -57,14 +58,14 @@ pub fn command(arguments: &Arguments, workspace: &Workspace) -> Result<()> {
     let Directions { id, tunnel, url } = directions;
     println!("{} is running in job {id}. On your own computer, run this and leave it running:", server.title);
     println!("\n    {tunnel}\n\nThen open\n\n    {url}\n");
-    println!("When you have finished: warpbook job cancel {id}");
+    println!("When you have finished: warpbook job cancel {full_id}");
     Ok(())
 }
 
 fn submit(server: &Server, options: &Options, workspace: &Workspace) -> Result<Job> {
     let request = options.request(workspace, USUAL_MINUTES)?;
     let setup = Setup::in_terminal();
-    desk::prepare_for_a_job(&setup, request.card_name())?;
+    desk::prepare_for_a_job(&setup, request.node_gpu())?;
     if server.needs_jupyter {
         setup.jupyter()?;
     }

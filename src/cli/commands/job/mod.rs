@@ -118,7 +118,7 @@ fn submit(workspace: &Workspace, arguments: &Submit) -> Result<u8> {
     plan.prepare(&Setup::in_terminal())?;
     let mut job = Job::submit(workspace, &plan.request, &plan.task, &[])?;
     if !arguments.json {
-        println!("Submitted job {id}. To watch it: warpbook job logs --follow {id}", id = job.id);
+        println!("Submitted job {id}. To watch it: warpbook job logs --follow {id}", id = job.full_id());
         return if arguments.wait { job.follow(&mut stdout()) } else { Ok(0) };
     }
     // Stdout must hold only the JSON.
@@ -147,7 +147,7 @@ fn status(workspace: &Workspace, arguments: &Status) -> Result<()> {
     }
     for mut job in jobs {
         let state = job.state()?;
-        println!("Job {} ({}) {state}", job.id, job.name.escape_debug());
+        println!("Job {} ({}) {state}", job.full_id(), job.name.escape_debug());
         if arguments.id.is_some() {
             println!("  log:     {}", job.file(JobFile::Log).display());
             println!("  results: {}", job.file(JobFile::Results).display());

@@ -84,14 +84,14 @@ impl Plan {
 
     /// Compute nodes may have no network, so this is done before the job is submitted.
     pub fn prepare(&self, setup: &Setup) -> Result<()> {
-        let card = self.request.card_name();
+        let gpu = self.request.node_gpu();
         match self.needs {
             Needs::Nothing => Ok(()),
             Needs::Nvrtc => {
-                setup.for_a_card(card)?;
+                setup.for_a_node(gpu)?;
                 setup.nvidia()
             }
-            Needs::RustCells => desk::prepare_for_a_job(setup, card),
+            Needs::RustCells => desk::prepare_for_a_job(setup, gpu),
         }
     }
 }
