@@ -3,16 +3,41 @@
 //! The answer may print anything, so the outcome travels to the command in a file.
 
 use crate::gpu::Gpu;
+use crate::platform::lock;
 use crate::report::error::Result;
+use crate::report::remark::{Remark, Remarks};
 use serde::{Deserialize, Serialize};
 use std::io::Write;
 use std::panic::PanicHookInfo;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
+
+static REMARKS: Mutex<Remarks> = Mutex::new(Remarks::NONE);
+
+/// What a check.rs has in scope, beside the prelude.
+pub mod tools {
+    use super::{REMARKS, Remark, lock};
+    use crate::gpu::{Gpu, Kernel};
+
+    /// Tells the learner of a better way, if the answer goes on to pass.
+    pub fn remark(code: &str, text: impl ToString) {
+        lock(&REMARKS).add(Remark { code: code.into(), text: text.to_string() });
+    }
+
+    /// How many buffers were made, cleared or freed, and streams made, between two positions in `gpu.trace()`.
+    pub fn allocations_between(gpu: &Gpu, first: usize, last: usize) -> usize {
+        gpu.chores_between(first, last)
+    }
+
+    /// The same kernel, whose launches appear in the trace but do not run. It is for sizes that would take too long.
+    pub fn only_traced(kernel: &Kernel) -> Kernel {
+        kernel.only_traced()
+    }
+}
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum CheckOutcome {
-    /// With the name of the device that it ran on.
-    Passed { device: String },
+    /// `device` is the name of the one that it ran on.
+    Passed { device: String, remarks: Vec<Remark> },
     /// The answer is wrong.
     Failed { diagnosis: String, message: String },
     /// The check could not be made, which says nothing about the answer.
@@ -40,7 +65,7 @@ fn outcome_of(check: fn(&Gpu) -> Result<()>) -> CheckOutcome {
         Ok(gpu.name())
     };
     match std::panic::catch_unwind(run) {
-        Ok(Ok(device)) => CheckOutcome::Passed { device },
+        Ok(Ok(device)) => CheckOutcome::Passed { device, remarks: std::mem::take(&mut *lock(&REMARKS)).into_list() },
         Ok(Err(error)) => match error.diagnosis() {
             Some(diagnosis) => CheckOutcome::Failed { diagnosis: diagnosis.into(), message: error.to_string() },
             None => CheckOutcome::Broken { message: error.to_string() },

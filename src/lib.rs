@@ -111,6 +111,7 @@ pub mod internal {
     pub use crate::device::state::Host;
     pub use crate::element::{Scalar, mix};
     pub use crate::report::listing::Listing;
+    pub use crate::report::remark::Remark;
     pub use crate::report::{Rich, escape, significant};
     pub use crate::source::{clean, decode};
 
@@ -119,7 +120,7 @@ pub mod internal {
     #[cfg(not(target_family = "wasm"))]
     pub use crate::{
         cell::print_to_stderr,
-        check::{CheckOutcome, run_check},
+        check::{CheckOutcome, run_check, tools as check_tools},
         cuda::{driver_version, has_cublas},
         gpu::untyped::{RawBuffer, Value},
         monitor::Monitor,

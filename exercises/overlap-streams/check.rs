@@ -6,71 +6,103 @@ __global__ void change(float* x, int n) {
     if (i < n) x[i] = 3.0f * x[i] + 1.0f;
 }";
 
-const UPLOAD: usize = 0;
-const LAUNCH: usize = 1;
-const DOWNLOAD: usize = 2;
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Upload,
+    Launch,
+    Download,
+}
 
-/// Which of a chunk's three steps this is, and its stream.
-fn step(op: &Op) -> Option<(usize, usize)> {
-    match op {
-        Op::Upload { stream, .. } => Some((UPLOAD, *stream)),
-        Op::Launch { stream, .. } => Some((LAUNCH, *stream)),
-        Op::Download { stream, .. } => Some((DOWNLOAD, *stream)),
+/// One of a chunk's three steps.
+#[derive(Clone, Copy)]
+struct Step {
+    kind: Kind,
+    stream: usize,
+    /// In the trace.
+    position: usize,
+}
+
+fn step(position: usize, op: &Op) -> Option<Step> {
+    match *op {
+        Op::Upload { stream, .. } => Some(Step { kind: Kind::Upload, stream, position }),
+        Op::Launch { stream, .. } => Some(Step { kind: Kind::Launch, stream, position }),
+        Op::Download { stream, .. } => Some(Step { kind: Kind::Download, stream, position }),
         _ => None,
     }
 }
 
+/// Where an event was recorded.
+struct Mark {
+    stream: usize,
+    position: usize,
+}
+
 /// Counts the launches that were in a queue together with a copy in another stream.
 fn overlapped_launches(trace: &[Op]) -> usize {
-    let mut queued: Vec<(usize, usize, usize)> = Vec::new(); // position, step, stream
-    let mut events = BTreeMap::new();
+    let mut queued: Vec<Step> = Vec::new();
+    let mut marks = BTreeMap::new();
     let mut overlapped = BTreeSet::new();
-    for (at, op) in trace.iter().enumerate() {
-        match op {
+    for (position, op) in trace.iter().enumerate() {
+        match *op {
             Op::Record { event, stream, .. } => {
-                events.insert(*event, (at, *stream));
+                marks.insert(event, Mark { stream, position });
             }
-            Op::Wait { event: Some(event), .. } if events.contains_key(event) => {
-                let (recorded, stream) = events[event];
-                queued.retain(|&(at, _, on)| on != stream || at > recorded);
+            Op::Wait { event: Some(event), .. } if marks.contains_key(&event) => {
+                let mark = &marks[&event];
+                queued.retain(|step| step.stream != mark.stream || step.position > mark.position);
             }
-            Op::Wait { stream: Some(stream), .. } => queued.retain(|&(_, _, on)| on != *stream),
+            Op::Wait { stream: Some(stream), .. } => queued.retain(|step| step.stream != stream),
             Op::Wait { .. } => queued.clear(),
-            _ => queued.extend(step(op).map(|(step, stream)| (at, step, stream))),
+            _ => queued.extend(step(position, op)),
         }
-        for &(at, step, stream) in &queued {
-            if step == LAUNCH && queued.iter().any(|&(_, other, on)| other != LAUNCH && on != stream) {
-                overlapped.insert(at);
+        for launch in queued.iter().filter(|step| step.kind == Kind::Launch) {
+            if queued.iter().any(|other| other.kind != Kind::Launch && other.stream != launch.stream) {
+                overlapped.insert(launch.position);
             }
         }
     }
     overlapped.len()
 }
 
+/// How many steps of each kind a stream has been given.
+#[derive(Default)]
+struct Counts {
+    uploads: usize,
+    launches: usize,
+    downloads: usize,
+}
+
 fn check_order(trace: &[Op], chunks: usize) -> Result<()> {
-    let mut counts: BTreeMap<usize, [usize; 3]> = BTreeMap::new();
-    let steps: Vec<(usize, usize)> = trace.iter().filter_map(step).collect();
+    let steps: Vec<Step> = trace.iter().enumerate().filter_map(|(position, op)| step(position, op)).collect();
     require(
-        steps.iter().all(|&(_, stream)| stream != 0),
+        steps.iter().all(|step| step.stream != 0),
         "blocking-call",
         "gpu.upload, kernel.launch and buffer.download make the host wait. \
          Use stream.upload, stream.launch and stream.download.",
     )?;
-    for (step, stream) in steps {
-        let count = counts.entry(stream).or_default();
-        count[step] += 1;
+    let mut counts: BTreeMap<usize, Counts> = BTreeMap::new();
+    for step in &steps {
+        let count = counts.entry(step.stream).or_default();
+        match step.kind {
+            Kind::Upload => count.uploads += 1,
+            Kind::Launch => count.launches += 1,
+            Kind::Download => count.downloads += 1,
+        }
         require(
-            count[UPLOAD] >= count[LAUNCH] && count[LAUNCH] >= count[DOWNLOAD],
+            count.uploads >= count.launches && count.launches >= count.downloads,
             "out-of-order",
             "A step was queued in a stream that does not hold the step before it. Streams do not wait \
              for each other, so put a chunk's upload, launch and download in one, in that order.",
         )?;
     }
     require(
-        counts.values().map(|count| count[DOWNLOAD]).sum::<usize>() >= chunks,
+        counts.values().map(|count| count.downloads).sum::<usize>() >= chunks,
         "missing-step",
-        "Every chunk needs its own upload, launch and download.",
+        format!("There are {chunks} chunks, and every one needs its own upload, launch and download."),
     )?;
+    if steps.len() > 3 * chunks {
+        remark("extra-copies", "One upload, one launch and one download are enough for each chunk.");
+    }
     if chunks == 1 {
         return Ok(());
     }
@@ -92,7 +124,9 @@ fn check_order(trace: &[Op], chunks: usize) -> Result<()> {
 
 fn check(gpu: &Gpu) -> Result<()> {
     let kernel = gpu.compile(CHANGE)?;
-    for lengths in [&[1000, 33, 700, 257, 1][..], &[31], &[512, 300]] {
+    // More chunks than an answer is likely to make streams for, if it fixes their number.
+    let many: Vec<usize> = (40..75).collect();
+    for lengths in [&[1000, 33, 700, 257, 1][..], &[31], &[512, 300], &[5003, 20, 1025], &many] {
         let inputs: Vec<Vec<f32>> = lengths.iter().map(|&n| random(n, n as u64)).collect();
         let mut chunks = Vec::new();
         for input in &inputs {

@@ -9,7 +9,7 @@ fn secret(gpu: &Gpu, scale: f32) -> Result<Kernel> {
 }
 
 fn check(gpu: &Gpu) -> Result<()> {
-    for (n, scale) in [(33, 3.0), (1, 7.0), (1000, 0.25)] {
+    for (n, scale) in [(33, 3.0), (1, 7.0), (1000, 0.25), (5003, 1.5)] {
         let kernel = secret(gpu, scale)?;
         let data = random::<f32>(n, 1);
         gpu.clear_trace();
@@ -26,6 +26,11 @@ fn check(gpu: &Gpu) -> Result<()> {
             !launches.is_empty(),
             "no-launch",
             "The kernel never ran. Keep the launch from the starter.",
+        )?;
+        require(
+            launches.len() == 1,
+            "launch-count",
+            format!("The kernel ran {} times. Launch it once, on the whole array.", launches.len()),
         )?;
         require(
             uploads.first().is_some_and(|&upload| upload < launches[0]),
@@ -48,6 +53,9 @@ fn check(gpu: &Gpu) -> Result<()> {
             "too-many-copies",
             "Every copy has a fixed cost. Upload the whole array at once, and download it at once.",
         )?;
+        if uploads.len() + downloads.len() > 2 {
+            remark("extra-copies", "One upload and one download are enough. Every other copy only costs time.");
+        }
         Expected::within(data.iter().map(|x| scale * x + 1.0).collect(), 1e-6).check(&result)?;
     }
     Ok(())

@@ -1,11 +1,16 @@
-// Adds neighbours first, then pairs that are 2, 4, 8, ... apart.
+// Each warp adds up with shuffles, and the first warp then adds up their totals.
+__device__ int warp_sum(int value) {
+    for (int offset = 16; offset > 0; offset /= 2) value += __shfl_down_sync(0xffffffff, value, offset);
+    return value;
+}
+
 __global__ void block_sums(const int* in, int* out, int n) {
-    __shared__ int sums[512];
-    const int first = blockIdx.x * blockDim.x, count = min(512, n - first), t = threadIdx.x;
-    if (t < count) sums[t] = in[first + t];
-    for (int gap = 1; gap < count; gap *= 2) {
-        __syncthreads(); // the partner's slot is up to date
-        if (t % (2 * gap) == 0 && t + gap < count) sums[t] += sums[t + gap];
-    }
-    if (t == 0) out[blockIdx.x] = sums[0];
+    extern __shared__ int totals[];
+    const int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;
+    const int mine = warp_sum(i < n ? in[i] : 0);
+    if (t % 32 == 0) totals[t / 32] = mine;
+    __syncthreads(); // every warp has written its total
+    if (t >= 32) return;
+    const int all = warp_sum(t < blockDim.x / 32 ? totals[t] : 0);
+    if (t == 0) out[blockIdx.x] = all;
 }

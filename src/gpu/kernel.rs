@@ -20,11 +20,13 @@ pub struct Kernel {
     pub(super) code: Arc<Code>,
     pub(super) shared_bytes: usize,
     pub(super) checks: Checks,
+    /// Its launches are checked and traced, but do not run.
+    pub(super) is_only_traced: bool,
 }
 
 impl Kernel {
     pub(super) fn new(gpu: &Gpu, code: Arc<Code>, checks: Checks) -> Kernel {
-        Kernel { gpu: gpu.clone(), code, shared_bytes: 0, checks }
+        Kernel { gpu: gpu.clone(), code, shared_bytes: 0, checks, is_only_traced: false }
     }
 
     /// The same kernel, launched with this much `extern __shared__` memory a block.
@@ -35,6 +37,10 @@ impl Kernel {
     /// The same kernel, which the simulator runs with no check but for bounds.
     pub fn fast(&self) -> Kernel {
         Kernel { checks: Checks::BoundsOnly, ..self.clone() }
+    }
+
+    pub(crate) fn only_traced(&self) -> Kernel {
+        Kernel { is_only_traced: true, ..self.clone() }
     }
 
     /// Writes the start of a `__constant__` or `__device__` variable of the kernel's source.

@@ -63,6 +63,9 @@ impl Kernel {
             block: shape.block,
             stream: stream.map_or(0, Stream::id),
         });
+        if self.is_only_traced {
+            return Ok(Simulated::default());
+        }
         if stream.is_none() {
             gpu.note_waited_everywhere();
         }

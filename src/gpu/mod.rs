@@ -40,7 +40,6 @@ use crate::platform::choice::DeviceChoice;
 use crate::platform::recorded::Recorded;
 use crate::platform::{HOST, lock, session};
 use crate::report::error::{Error, Result};
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Weak};
@@ -52,7 +51,7 @@ enum Backend {
 
 struct Inner {
     backend: Backend,
-    trace: Mutex<VecDeque<Op>>,
+    trace: Mutex<trace::Trace>,
     /// Streams and events are numbered together, from 1.
     next_id: AtomicUsize,
     waited: Mutex<waited::Waited>,

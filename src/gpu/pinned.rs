@@ -23,6 +23,7 @@ impl Gpu {
     /// Zeroed host memory that the GPU can copy from and to directly.
     pub fn pinned<T: Element>(&self, length: usize) -> Result<Pinned<T>> {
         let bytes = length.saturating_mul(size_of::<T>());
+        self.note_chore();
         let memory = match self.real_device() {
             Some(device) => Host::Locked(self.explained(device.allocate_host(bytes))?),
             None if bytes <= self.limits().memory_bytes => Host::Heap(vec![T::zeroed(); length]),

@@ -87,6 +87,7 @@ impl RawBuffer {
 
     fn allocate(gpu: &Gpu, scalar: Scalar, length: usize, make: fn(usize) -> Allocation) -> Result<RawBuffer> {
         let bytes = length.saturating_mul(scalar.bytes());
+        gpu.note_chore();
         let storage = match &gpu.inner.backend {
             Backend::Cuda { device, card } => {
                 let could_fit = bytes <= card.limits.memory_bytes;
@@ -158,6 +159,7 @@ impl RawBuffer {
     }
 
     pub fn zero(&self) -> Result<()> {
+        self.gpu.note_chore();
         self.gpu.before_device_work()?;
         match self.place()? {
             Place::Card { device, memory } => self.gpu.explained(device.fill(memory, 0)),
@@ -221,6 +223,7 @@ fn cost_of_copying(bytes: u64) -> Counters {
 
 impl Drop for RawBuffer {
     fn drop(&mut self) {
+        self.gpu.note_chore();
         if let Ok(Place::Simulator(handle)) = self.place() {
             lock(handle.device).memory.release(handle.id);
         }

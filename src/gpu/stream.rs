@@ -35,6 +35,7 @@ pub struct Transfer<T: Element> {
 
 impl Gpu {
     pub fn stream(&self) -> Result<Stream> {
+        self.note_chore();
         let real = self.explained(self.real_device().map(cuda::Device::stream).transpose())?;
         Ok(Stream { gpu: self.clone(), id: self.new_id(), real })
     }

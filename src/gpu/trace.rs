@@ -3,6 +3,7 @@
 use super::Gpu;
 use crate::platform::lock;
 use serde::Serialize;
+use std::collections::VecDeque;
 
 /// Something that the host asked of the device. Stream 0 is the default one.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -29,21 +30,45 @@ pub enum Op {
 
 const TRACE_LENGTH: usize = 10_000;
 
+/// Making, clearing or freeing a buffer is a *chore*, and so is making a stream. A chore is no [`Op`], as programs
+/// rely on what the list leaves out. Chores are only counted, so that a check can tell where they came.
+#[derive(Default)]
+pub(super) struct Trace {
+    entries: VecDeque<Entry>,
+    chores: usize,
+}
+
+struct Entry {
+    op: Op,
+    chores_before: usize,
+}
+
 impl Gpu {
     /// The last 10,000 copies, launches, events and waits, oldest first.
     pub fn trace(&self) -> Vec<Op> {
-        lock(&self.inner.trace).iter().cloned().collect()
+        lock(&self.inner.trace).entries.iter().map(|entry| entry.op.clone()).collect()
     }
 
     pub fn clear_trace(&self) {
-        lock(&self.inner.trace).clear();
+        lock(&self.inner.trace).entries.clear();
     }
 
     pub(super) fn note(&self, op: Op) {
         let mut trace = lock(&self.inner.trace);
-        if trace.len() == TRACE_LENGTH {
-            trace.pop_front();
+        if trace.entries.len() == TRACE_LENGTH {
+            trace.entries.pop_front();
         }
-        trace.push_back(op);
+        let chores_before = trace.chores;
+        trace.entries.push_back(Entry { op, chores_before });
+    }
+
+    pub(super) fn note_chore(&self) {
+        lock(&self.inner.trace).chores += 1;
+    }
+
+    /// `first` and `last` are positions in [`trace`](Self::trace).
+    pub(crate) fn chores_between(&self, first: usize, last: usize) -> usize {
+        let trace = lock(&self.inner.trace);
+        trace.entries[last].chores_before - trace.entries[first].chores_before
     }
 }

@@ -1,17 +1,27 @@
 //! One launch of an exercise, with its sizes worked out and its inputs made. It is on no device yet.
 
+use super::argument::Argument;
 use super::expression::{self, Variables};
 use super::inputs;
-use super::spec::{Argument, Spec};
+use super::spec::Spec;
 use crate::device::binding::Value;
+use crate::device::code::{Build, KernelCode};
 use crate::element::mix;
+use crate::report::error::Error;
 use anyhow::Result;
 
+/// For an `extern __shared__` array, unless the exercise says otherwise.
+const USUAL_SHARED_BYTES: usize = 16 << 10;
+
 pub struct Case<'a> {
-    pub variables: &'a Variables,
+    pub(super) spec: &'a Spec,
+    /// The variables that the case itself sets.
+    stated: &'a Variables,
+    /// Those, and the exercise's defaults.
+    pub variables: Variables,
     pub grid: [u64; 3],
     pub block: [u64; 3],
-    pub shared_bytes: usize,
+    dynamic_shared_bytes: usize,
     /// One for each argument, in order.
     pub inputs: Vec<Input<'a>>,
 }
@@ -23,20 +33,56 @@ pub struct Input<'a> {
     pub bytes: Vec<u8>,
 }
 
+/// Every case whose expected values a verdict may need, for a caller that must work them out beforehand.
+pub fn cases(spec: &Spec, seed: u64) -> Result<Vec<Case<'_>>> {
+    let mut all = Vec::new();
+    for index in 0..spec.cases.len() {
+        all.push(Case::listed(spec, index, seed)?);
+    }
+    let measured = spec.budgets.iter().chain(&spec.remarks).map(|budget| &budget.case);
+    let easier = spec.clues.iter().map(|clue| &clue.case);
+    let mut seen = Vec::new();
+    for stated in measured.chain(easier) {
+        if !seen.contains(&stated) {
+            seen.push(stated);
+            all.push(Case::new(spec, stated, seed)?);
+        }
+    }
+    Ok(all)
+}
+
 impl<'a> Case<'a> {
-    pub fn new(spec: &'a Spec, variables: &'a Variables, seed: u64) -> Result<Case<'a>> {
+    pub fn new(spec: &'a Spec, stated: &'a Variables, seed: u64) -> Result<Case<'a>> {
+        let mut variables = spec.defaults.clone();
+        variables.extend(stated.clone());
         let mut inputs = Vec::new();
         for (index, argument) in spec.args.iter().enumerate() {
-            let bytes = inputs::contents(argument, variables, mix(seed, index as u64))?;
+            let bytes = inputs::contents(argument, &variables, mix(seed, index as u64))?;
             inputs.push(Input { argument, bytes });
         }
-        let shared_bytes = match &spec.shared {
-            Some(text) => expression::size(text, variables)?.try_into()?,
-            None => 0,
+        let dynamic_shared_bytes = match &spec.shared {
+            Some(text) => expression::size(text, &variables)?.try_into()?,
+            None => USUAL_SHARED_BYTES,
         };
-        let grid = sizes(&spec.grid, variables)?;
-        let block = sizes(&spec.block, variables)?;
-        Ok(Case { variables, grid, block, shared_bytes, inputs })
+        let grid = sizes(&spec.grid, &variables)?;
+        let block = sizes(&spec.block, &variables)?;
+        Ok(Case { spec, stated, variables, grid, block, dynamic_shared_bytes, inputs })
+    }
+
+    /// One of the exercise's `cases`. Each has values of its own.
+    pub(super) fn listed(spec: &'a Spec, index: usize, seed: u64) -> Result<Case<'a>> {
+        Case::new(spec, &spec.cases[index], seed.wrapping_add(index as u64))
+    }
+
+    /// Whether it is the case that the exercise's clues are variations of.
+    pub(super) fn is_first(&self) -> bool {
+        self.spec.cases.first() == Some(self.stated)
+    }
+
+    /// The dynamic shared memory to launch a kernel with. Any that it did not ask for would slow it on a card.
+    pub fn shared_bytes(&self, code: &dyn KernelCode) -> Result<usize, Error> {
+        let asks_for_some = code.program(Build::Debug)?.shared.iter().any(|array| array.bytes.is_none());
+        Ok(if asks_for_some { self.dynamic_shared_bytes } else { 0 })
     }
 
     pub fn threads(&self) -> u64 {
@@ -49,7 +95,7 @@ impl<'a> Case<'a> {
 
     /// Such as "n = 1000 (4 blocks of 256 threads)".
     pub fn describe(&self) -> String {
-        let variables: Vec<_> = self.variables.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        let variables: Vec<_> = self.stated.iter().map(|(name, &value)| assignment(name, value)).collect();
         format!("{} ({} of {})", variables.join(", "), counted(self.grid, "block"), counted(self.block, "thread"))
     }
 
@@ -75,6 +121,11 @@ fn sizes(texts: &[String], variables: &Variables) -> Result<[u64; 3]> {
         *size = expression::size(text, variables)?;
     }
     Ok(sizes)
+}
+
+fn assignment(name: &str, value: f64) -> String {
+    let is_easy_to_read = value == 0.0 || (1e-4..1e10).contains(&value.abs());
+    if is_easy_to_read { format!("{name} = {value}") } else { format!("{name} = {value:e}") }
 }
 
 /// Such as "1 block" or "16 x 16 threads".

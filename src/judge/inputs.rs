@@ -1,7 +1,7 @@
 //! The values that an argument starts with. The same seed gives the same bytes everywhere.
 
+use super::argument::{Argument, Bound, Fill};
 use super::expression::{self, Division, Variables};
-use super::spec::{Argument, Bound, Fill};
 use crate::element::mix;
 use crate::sim::memory::POISON;
 use anyhow::{Context, Result, ensure};

@@ -12,14 +12,20 @@ use std::sync::atomic::AtomicBool;
 const SPEC: &str = r#"{
     "name": "twice", "grid": ["n.div_ceil(64)"], "block": ["64"], "cases": [{"n": 100}, {"n": 7}],
     "args": [
-        {"name": "x", "type": "f32", "len": "n", "fill": "random"},
+        {"name": "x", "type": "f32", "len": "n", "fill": "random", "read_only": true},
         {"name": "y", "type": "f32", "len": "n", "output": true},
         {"name": "n", "type": "i32", "value": "n"}
     ],
     "budgets": [{
         "code": "reloads", "case": {"n": 256}, "what": "bytes loaded for each element",
         "measure": "global_load_bytes / n", "at_most": 4, "advice": "Load each element once."
-    }]
+    }],
+    "remarks": [{
+        "code": "stores", "case": {"n": 256}, "what": "stores of each element",
+        "measure": "global_store_bytes / (4 * n)", "at_most": 1, "advice": "Store <once>."
+    }],
+    "clues": [{"case": {"n": 128}, "advice": "Look at the last block."}],
+    "slips": [{"code": "squared", "output": "y", "when": "(got[i] - x[i] * x[i]).abs() < 1e-6", "advice": "Add, do not multiply."}]
 }"#;
 
 /// `if (i < n) y[i] = x[i] + x[i];`
@@ -159,14 +165,62 @@ fn a_right_answer_passes_with_its_figures() {
         "Passed. It is right in all 2 cases, and the simulator found no fault.\n  \
          bytes loaded for each element: 4 (budget: at most 4)"
     );
-    assert!(verdict.notes.is_empty());
+    assert!(verdict.notices.is_empty());
+    assert!(verdict.published().notes.is_empty());
+}
+
+#[test]
+fn a_poor_answer_passes_with_a_remark_in_every_rendering() {
+    let stores_twice = Ptx::with("st.global", "st.global.f32 [%rd5], %f1;\nst.global");
+    let verdict = judge(Ok(stores_twice)).unwrap();
+    let words = "stores of each element: 2 (aim: at most 1)\nMost of that is on line 1. Store <once>.";
+    assert!(verdict.passed());
+    assert!(verdict.rich().text.ends_with(words));
+    assert!(verdict.rich().to_html().contains("Store &lt;once&gt;."));
+    assert!(verdict.published().notes[0].ends_with(words));
+}
+
+#[test]
+fn a_clue_is_given_only_if_its_case_is_right() {
+    let verdict = assert_fails(Ok(Ptx::with("%p1, %r5, %r1", "%p1, %r5, 90")), "tail-unwritten", "y[90]");
+    assert!(!verdict.summary.contains("clue"));
+}
+
+#[test]
+fn a_slip_is_named_before_any_pattern() {
+    assert_fails(Ok(Ptx::with("add.f32", "mul.f32")), "squared", "Add, do not multiply.");
+}
+
+#[test]
+fn an_input_must_be_left_as_it_was() {
+    let overwrites = Ptx::with("st.global", "st.global.f32 [%rd4], %f3;\nst.global");
+    assert_fails(Ok(overwrites), "input-changed", "changed x[0]");
+}
+
+#[test]
+fn the_list_of_cases_has_each_budgets_case_once() {
+    let spec: Spec = serde_json::from_str(SPEC).unwrap();
+    let sizes: Vec<_> = cases(&spec, 1).unwrap().iter().map(|case| case.variables["n"]).collect();
+    assert_eq!(sizes, [100.0, 7.0, 256.0, 128.0]);
+}
+
+#[test]
+fn the_notes_of_an_older_jobs_verdict_are_notices() {
+    let json = r#"{"diagnosis":null,"summary":"","detail":null,"printed":"","timing":null,"notes":["busy"]}"#;
+    let published = serde_json::from_str::<Verdict>(json).unwrap().published();
+    assert!(published.notes.is_empty());
+    assert_eq!(published.notices, ["busy"]);
 }
 
 #[test]
 fn a_fault_is_shown_against_the_source_with_the_warnings() {
     let verdict = assert_fails(Ok(Ptx::with("setp.ge", "setp.gt")), "out-of-bounds", "y[i] = x[i] + x[i];");
-    assert_eq!(verdict.summary, "With n = 100 (2 blocks of 64 threads), the simulator found a fault.");
-    assert_eq!(verdict.notes, ["a warning"]);
+    assert_eq!(
+        verdict.summary,
+        "With n = 100 (2 blocks of 64 threads), the simulator found a fault.\n\
+         A clue: it is right with n = 128 (2 blocks of 64 threads). Look at the last block."
+    );
+    assert_eq!(verdict.notices, ["a warning"]);
 }
 
 #[test]

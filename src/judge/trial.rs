@@ -1,23 +1,23 @@
-//! Runs an answer on a simulated device: first every case, and then every budget.
+//! The steps of a check: every case, then every budget, then the remarks.
+//!
+//! Each case runs twice. The first run has all the simulator's checks. The second is optimised and
+//! counted, and starts the blocks from last to first, since a card promises no order. Atomics never
+//! race, so only a second order shows that one block's atomic relies on coming before another's.
 
 use super::answer::{Admission, Answer, admit};
+use super::bench::{Attempt, Bench, Pass};
+use super::budget::{Budget, Reading};
 use super::case::Case;
-use super::compare::{Contents, Reference, first_mismatch};
 use super::expression::Variables;
-use super::spec::{Spec, Start};
+use super::habits;
+use super::inquiry::Inquiry;
+use super::outputs::Reference;
+use super::spec::Spec;
 use super::verdict::Verdict;
-use crate::device::binding::{Bound, TypedBuffer, bind};
-use crate::device::code::{Build, KernelCode, fixed_shared_bytes};
-use crate::device::launch::Checks;
-use crate::device::limits::Limits;
-use crate::device::shape::Shape;
-use crate::device::state::{Call, Device, Host, unwritten_elements};
-use crate::element::Scalar;
-use crate::report::Show;
+use crate::device::state::Host;
 use crate::report::error::Error;
-use crate::report::profile::Counters;
-use crate::sim::Argument;
-use crate::sim::memory::Allocation;
+use crate::report::profile::Profile;
+use crate::report::remark::{Remark, Remarks};
 use anyhow::Result;
 
 /// Everything that a verdict depends on, but for the answer.
@@ -37,205 +37,129 @@ impl Judge<'_> {
             Admission::Admitted(answer) => answer,
             Admission::Refused(verdict) => return Ok(*verdict),
         };
-        let mut trial = Trial { judge: self, code: answer.code(), device: Device::new(self.host) };
-        let Some(mut failure) = trial.try_cases()? else { return trial.try_budgets() };
-        // A warning often explains a wrong result.
-        if !answer.warnings().is_empty() {
-            failure.notes.push(answer.warnings().into());
+        let bench = Bench::new(answer.code(), self.host);
+        let trial = Trial { judge: self, bench, measured: Vec::new(), remarks: Remarks::default() };
+        match trial.run() {
+            Ok(pass) => Ok(pass),
+            Err(End::Unjudged(why)) => Err(why),
+            Err(End::Missed(verdict)) => Ok(*verdict),
+            Err(End::Wrong(mut verdict)) => {
+                // A warning often explains a wrong result.
+                if !answer.warnings().is_empty() {
+                    verdict.notices.push(answer.warnings().into());
+                }
+                Ok(*verdict)
+            }
         }
-        Ok(failure)
     }
 }
 
-/// One answer on one device. A method that gives `Option<Verdict>` gives `None` if all is well.
+/// Why a trial ended without a pass.
+enum End {
+    Wrong(Box<Verdict>),
+    /// The results are right, but cost too much.
+    Missed(Box<Verdict>),
+    /// This is not the learner's mistake.
+    Unjudged(anyhow::Error),
+}
+
+impl From<anyhow::Error> for End {
+    fn from(why: anyhow::Error) -> End {
+        End::Unjudged(why)
+    }
+}
+
+/// One answer on its way through the steps.
 struct Trial<'a> {
     judge: Judge<'a>,
-    code: &'a dyn KernelCode,
-    device: Device,
+    bench: Bench<'a>,
+    /// Budgets often share a case, which then runs only once.
+    measured: Vec<Measured<'a>>,
+    remarks: Remarks,
 }
 
-/// A buffer on the trial's device.
-struct Buffer {
-    id: usize,
-    scalar: Scalar,
+struct Measured<'a> {
+    stated: &'a Variables,
+    case: Case<'a>,
+    profile: Profile,
 }
 
-impl TypedBuffer for &Buffer {
-    fn scalar(self) -> Scalar {
-        self.scalar
-    }
+/// A budget's reading, with the case that gave it in words.
+struct Standing {
+    reading: Reading,
+    sizes: String,
 }
 
-/// A case that is ready to launch.
-struct Prepared {
-    shape: Shape,
-    arguments: Vec<Argument>,
-}
-
-/// Budgets that follow each other often share a case, which then runs only once.
-struct Counted<'a> {
-    variables: &'a Variables,
-    counters: Counters,
-}
-
-impl Trial<'_> {
-    fn try_cases(&mut self) -> Result<Option<Verdict>> {
-        let Judge { spec, seed, .. } = self.judge;
-        let mut has_counted_stores = false;
-        for (index, variables) in spec.cases.iter().enumerate() {
-            let case = Case::new(spec, variables, seed.wrapping_add(index as u64))?;
-            if let Some(failure) = self.try_case(&case, Checks::All)? {
-                return Ok(Some(failure));
-            }
-            // In a small case, all the threads of a block may well store its one result.
-            let is_large = case.output_bytes() >= 256 && case.threads() >= 64;
-            if is_large && !has_counted_stores {
-                has_counted_stores = true;
-                if let Some(failure) = self.repeats_the_job(&case)? {
-                    return Ok(Some(failure));
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    /// A kernel that keeps the CPU's loop is right, since its threads store equal values.
-    /// At a budget's size it would run for minutes.
-    fn repeats_the_job(&mut self, case: &Case) -> Result<Option<Verdict>> {
-        let times = self.count(case)?.global_store_bytes / case.output_bytes();
-        if 2 * times < case.threads() {
-            return Ok(None);
-        }
-        let summary = format!(
-            "With {}, each element is written {times} times.\n\
-             Every thread does the whole job. The launch takes the place of the loop: give each thread its own share.",
-            case.describe()
-        );
-        Ok(Some(Verdict::fail("serial", summary)))
-    }
-
-    fn try_budgets(&mut self) -> Result<Verdict> {
-        let Judge { spec, seed, .. } = self.judge;
+impl<'a> Trial<'a> {
+    fn run(mut self) -> Result<Verdict, End> {
+        let spec = self.judge.spec;
+        self.try_cases()?;
         let mut summary = format!("It is right in all {} cases, and the simulator found no fault.", spec.cases.len());
-        let mut last: Option<Counted> = None;
         for budget in &spec.budgets {
+            let Standing { reading, sizes } = self.measure(budget)?;
+            let figures = format!("{} (budget: {})", reading.figure, reading.limits);
+            if !reading.is_kept {
+                let summary = format!(
+                    "The result is right, but it misses a budget. With {sizes}:\n  {figures}\n{}",
+                    reading.advice
+                );
+                return Err(End::Missed(Box::new(Verdict::fail(&budget.code, summary))));
+            }
+            summary += &format!("\n  {figures}");
+        }
+        for budget in &spec.remarks {
+            let Standing { reading, sizes } = self.measure(budget)?;
+            if !reading.is_kept {
+                let figures = format!("{} (aim: {})", reading.figure, reading.limits);
+                let text = format!("With {sizes}:\n  {figures}\n{}", reading.advice);
+                self.remarks.add(Remark { code: budget.code.clone(), text });
+            }
+        }
+        Ok(Verdict { remarks: self.remarks.into_list(), ..Verdict::pass(summary) })
+    }
+
+    fn try_cases(&mut self) -> Result<(), End> {
+        let Judge { spec, reference, seed, .. } = self.judge;
+        let mut has_looked_for_a_repeated_job = false;
+        for index in 0..spec.cases.len() {
+            let case = Case::listed(spec, index, seed)?;
+            let expected = reference.expected(&case)?;
+            let checked = Attempt::new(&case, &expected, Pass::Checked);
+            self.require_right(checked)?;
+            let profile = self.require_right(Attempt { pass: Pass::Counted, ..checked }.in_the_other_order())?;
+            if !has_looked_for_a_repeated_job && habits::can_show_a_repeated_job(&case) {
+                has_looked_for_a_repeated_job = true;
+                if let Some(verdict) = habits::repeated_job(&case, &profile) {
+                    return Err(End::Missed(Box::new(verdict)));
+                }
+            }
+            if let Some(remark) = habits::guarded_barrier(&case, &profile) {
+                self.remarks.add(remark);
+            }
+        }
+        Ok(())
+    }
+
+    fn measure(&mut self, budget: &'a Budget) -> Result<Standing, End> {
+        let Judge { spec, reference, seed, .. } = self.judge;
+        let known = self.measured.iter().position(|measured| *measured.stated == budget.case);
+        if known.is_none() {
             let case = Case::new(spec, &budget.case, seed)?;
-            let counters = match last {
-                Some(last) if *last.variables == budget.case => last.counters,
-                _ => {
-                    // An answer must not meet a budget by skipping the work at this size.
-                    if let Some(failure) = self.try_case(&case, Checks::BoundsOnly)? {
-                        return Ok(failure);
-                    }
-                    self.count(&case)?
-                }
-            };
-            last = Some(Counted { variables: &budget.case, counters });
-            for reading in budget.readings(counters)? {
-                if !reading.is_kept {
-                    let summary = format!(
-                        "The result is right, but it misses a budget. With {}:\n  {}\n{}",
-                        case.describe(),
-                        reading.figures,
-                        budget.advice
-                    );
-                    return Ok(Verdict::fail(&budget.code, summary));
-                }
-                summary += &format!("\n  {}", reading.figures);
-            }
+            // An answer must not meet a budget by skipping the work at this size.
+            let expected = reference.expected(&case)?;
+            let profile = self.require_right(Attempt::new(&case, &expected, Pass::Counted))?;
+            self.measured.push(Measured { stated: &budget.case, case, profile });
         }
-        Ok(Verdict::pass(summary))
+        let Measured { case, profile, .. } = &self.measured[known.unwrap_or(self.measured.len() - 1)];
+        Ok(Standing { reading: budget.read(profile, &case.variables)?, sizes: case.describe() })
     }
 
-    fn try_case(&mut self, case: &Case, checks: Checks) -> Result<Option<Verdict>> {
-        let buffers = self.upload(case)?;
-        let failure = self.launch_and_compare(case, &buffers, checks);
-        self.release(buffers);
-        failure
-    }
-
-    fn launch_and_compare(
-        &mut self,
-        case: &Case,
-        buffers: &[Option<Buffer>],
-        checks: Checks,
-    ) -> Result<Option<Verdict>> {
-        let sizes = case.describe();
-        let launched = self.prepare(case, buffers).and_then(|ready| self.device.launch(ready.call(self.code), checks));
-        let simulated = match launched {
-            Ok(simulated) => simulated,
-            Err(Error::Arguments(why)) => {
-                return Ok(Some(Verdict::fail("signature", format!("It cannot be launched with {sizes}: {why}"))));
-            }
-            Err(other) => return Err(other.into()),
-        };
-        if let Some(report) = simulated.report {
-            let code = report.findings[0].kind.name();
-            let mut failure = Verdict::fail(code, format!("With {sizes}, the simulator found a fault."));
-            failure.detail = report.outputs().pop();
-            return Ok(Some(failure.with_printed(&simulated.printed)));
-        }
-        let expected = self.judge.reference.expected(case)?;
-        let Some(mismatch) = first_mismatch(case, buffers, &expected, |buffer| self.read(buffer))? else {
-            return Ok(None);
-        };
-        let failure = Verdict::fail(mismatch.pattern.code(), format!("With {sizes}, {}", mismatch.message));
-        Ok(Some(failure.with_printed(&simulated.printed)))
-    }
-
-    /// Runs on a copy of the device, so that counting leaves the answer's `__device__` variables alone.
-    fn count(&mut self, case: &Case) -> Result<Counters> {
-        let buffers = self.upload(case)?;
-        let ready = self.prepare(case, &buffers)?;
-        let call = ready.call(self.code);
-        let mut copy = self.device.copy_for(call);
-        self.release(buffers);
-        Ok(copy.count(call)?.total())
-    }
-
-    fn prepare(&self, case: &Case, buffers: &[Option<Buffer>]) -> Result<Prepared, Error> {
-        let limits = &Limits::SIMULATOR;
-        let shape = Shape::checked(case.grid.map(i128::from), case.block.map(i128::from), case.shared_bytes, limits)?;
-        shape.check_shared(self.code.name(), fixed_shared_bytes(self.code.program(Build::Debug)?), limits)?;
-        let mut arguments = Vec::new();
-        for bound in bind(self.code, &case.values(buffers))? {
-            arguments.push(match bound {
-                Bound::Bytes(bytes) => Argument::Bytes(bytes),
-                Bound::Buffer(buffer) => Argument::Buffer(buffer.id),
-            });
-        }
-        Ok(Prepared { shape, arguments })
-    }
-
-    /// An entry for each argument: `None` for a number.
-    fn upload(&mut self, case: &Case) -> Result<Vec<Option<Buffer>>, Error> {
-        let mut buffers = Vec::new();
-        for input in &case.inputs {
-            let size = input.bytes.len();
-            let id = match input.argument.start() {
-                Start::Number => None,
-                Start::FilledBuffer => Some(self.device.new_buffer(size, || Allocation::holding(input.bytes.clone()))?),
-                Start::UnsetBuffer => Some(self.device.new_buffer(size, || Allocation::unset(size))?),
-            };
-            buffers.push(id.map(|id| Buffer { id, scalar: input.argument.scalar }));
-        }
-        Ok(buffers)
-    }
-
-    fn read(&mut self, buffer: &Buffer) -> Result<Contents, Error> {
-        let allocation = self.device.allocation(buffer.id)?;
-        Ok(Contents { bytes: allocation.bytes.clone(), unwritten: unwritten_elements(allocation, buffer.scalar) })
-    }
-
-    fn release(&mut self, buffers: Vec<Option<Buffer>>) {
-        for buffer in buffers.into_iter().flatten() {
-            self.device.memory.release(buffer.id);
-        }
-    }
-}
-
-impl Prepared {
-    fn call<'a>(&'a self, code: &'a dyn KernelCode) -> Call<'a> {
-        Call { code, shape: self.shape, arguments: &self.arguments }
+    /// Runs a case, and ends the trial if anything is wrong.
+    fn require_right(&mut self, attempt: Attempt) -> Result<Profile, End> {
+        let run = self.bench.run(attempt)?;
+        let Some(flaw) = run.flaw else { return Ok(run.profile) };
+        let Judge { reference, seed, .. } = self.judge;
+        let verdict = Inquiry { bench: &self.bench, reference, seed, failed: attempt }.verdict(flaw)?;
+        Err(End::Wrong(Box::new(verdict.with_printed(&run.printed))))
     }
 }

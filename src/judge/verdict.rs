@@ -1,8 +1,9 @@
 //! The result of a check, as plain data, and its renderings.
 
-use crate::report::{Rich, escape, significant};
+use super::timing::Timing;
+use crate::report::remark::Remark;
+use crate::report::{Rich, escape};
 use serde::{Deserialize, Serialize};
-use std::fmt;
 
 const MOST_PRINTED_LINES: usize = 40;
 const MOST_BYTES_PER_LINE: usize = 400;
@@ -17,18 +18,33 @@ pub struct Verdict {
     /// By the answer, in the case that failed.
     pub printed: String,
     pub timing: Option<Timing>,
-    pub notes: Vec<String>,
+    /// How an answer that passes could be better. A good answer has none.
+    #[serde(default)]
+    pub remarks: Vec<Remark>,
+    /// News that is no judgement of the answer, such as a warning or a full queue.
+    // A job that an older release sent calls them `notes`.
+    #[serde(default, alias = "notes")]
+    pub notices: Vec<String>,
 }
 
 /// A verdict as `check --json` prints it.
-#[derive(Serialize)]
-struct Published<'a> {
-    passed: bool,
-    diagnosis: Option<&'a str>,
-    message: String,
-    printed: &'a str,
-    timing: Option<&'a Timing>,
-    notes: &'a [String],
+#[derive(Default, Serialize)]
+pub struct Published {
+    pub passed: bool,
+    pub diagnosis: Option<String>,
+    pub message: String,
+    pub printed: String,
+    pub timing: Option<Timing>,
+    /// The remarks.
+    pub notes: Vec<String>,
+    pub notices: Vec<String>,
+}
+
+impl Published {
+    /// For an answer that got no verdict. It has not passed, and has no diagnosis.
+    pub fn unjudged(why: &anyhow::Error) -> Published {
+        Published { message: format!("{why:#}"), ..Published::default() }
+    }
 }
 
 impl Verdict {
@@ -73,69 +89,35 @@ impl Verdict {
             Some(timing) => format!("{}\n{timing}", self.summary),
         };
         let mut text = format!("{headline} {summary}");
-        let mut html = format!(
-            "<p class=\"{class}\" style=\"white-space:pre-wrap\"><strong>{}</strong> {}</p>",
-            escape(&headline),
-            escape(&summary)
-        );
+        let mut html = paragraph(class, &headline, &summary);
         if let Some(detail) = &self.detail {
             text += &format!("\n\n{}", detail.text);
             html += &detail.to_html();
         }
+        for remark in &self.remarks {
+            let heading = format!("Remark [{}].", remark.code);
+            text += &format!("\n\n{heading} {}", remark.text);
+            html += &paragraph("wb-remark", &heading, &remark.text);
+        }
         Rich::html(text, html)
     }
 
-    pub fn to_json(&self) -> serde_json::Value {
-        let published = Published {
+    pub fn published(&self) -> Published {
+        Published {
             passed: self.passed(),
-            diagnosis: self.diagnosis.as_deref(),
+            diagnosis: self.diagnosis.clone(),
             message: self.rich().text,
-            printed: &self.printed,
-            timing: self.timing.as_ref(),
-            notes: &self.notes,
-        };
-        serde_json::to_value(published).expect("it holds only text, numbers and lists")
-    }
-}
-
-/// What a passing answer took at full size on a real GPU.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Timing {
-    pub card: String,
-    pub case: String,
-    pub answer_ms: f64,
-    pub solution_ms: f64,
-    pub library: Option<LibraryTime>,
-}
-
-/// A library's time for the same work. In JSON it is `[name, ms]`.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(from = "(String, f64)", into = "(String, f64)")]
-pub struct LibraryTime {
-    pub name: String,
-    pub ms: f64,
-}
-
-impl From<(String, f64)> for LibraryTime {
-    fn from((name, ms): (String, f64)) -> LibraryTime {
-        LibraryTime { name, ms }
-    }
-}
-
-impl From<LibraryTime> for (String, f64) {
-    fn from(time: LibraryTime) -> (String, f64) {
-        (time.name, time.ms)
-    }
-}
-
-impl fmt::Display for Timing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Measured on {}, with {}:", self.card, self.case)?;
-        write!(f, "\n  your kernel: {} ms", significant(self.answer_ms))?;
-        write!(f, "\n  the solution: {} ms", significant(self.solution_ms))?;
-        if let Some(library) = &self.library {
-            write!(f, "\n  {}: {} ms", library.name, significant(library.ms))?;
+            printed: self.printed.clone(),
+            timing: self.timing.clone(),
+            notes: self.remarks.iter().map(Remark::to_string).collect(),
+            notices: self.notices.clone(),
         }
-        Ok(())
     }
+}
+
+/// The style is given here because a notebook does not have the book's style sheet.
+fn paragraph(class: &str, heading: &str, text: &str) -> String {
+    let heading = escape(heading);
+    let text = escape(text);
+    format!("<p class=\"{class}\" style=\"white-space:pre-wrap\"><strong>{heading}</strong> {text}</p>")
 }

@@ -8,6 +8,7 @@ pub mod finding;
 pub mod listing;
 pub mod plot;
 pub mod profile;
+pub mod remark;
 mod table;
 pub mod timings;
 

@@ -108,6 +108,10 @@ pub struct LineProfile {
     pub counters: Counters,
     pub global: Option<Sample>,
     pub shared: Option<Sample>,
+    /// Times that a barrier opened with part of its block already gone.
+    pub short_barriers: u64,
+    /// Requests to global memory whose last lane has a lower address than their first.
+    pub backward_requests: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

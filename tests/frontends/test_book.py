@@ -257,6 +257,14 @@ def test_the_editor_keeps_its_keys_but_never_traps_tab(lesson):
     assert lesson.url == address
 
 
+def test_a_remark_shows_under_a_pass(page, server):
+    visit(page, server.root, server.token, "memory")
+    exercise = page.locator('.wb-cell[data-exercise="image-2d"]')
+    run(exercise, exercise_text("image-2d", "poor/ignores-y.cu"))
+    expect(exercise.locator(".wb-pass")).to_be_visible()
+    expect(exercise.locator(".wb-remark")).to_contain_text("Remark [repeated-work].")
+
+
 def test_an_exercise_is_shared_with_the_terminal(page, server):
     visit(page, server.root, server.token, "vector-add")
     exercise = page.locator('.wb-cell[data-exercise="global-index"]')

@@ -238,6 +238,15 @@ def test_an_exercise_shares_its_answer_and_progress_with_the_terminal(kernel):
     warpbook("check", "vector-add")
 
 
+def test_a_remark_shows_under_a_pass_and_costs_no_marks(kernel):
+    reply = kernel.run(f"%%exercise image-2d\n{exercise_text('image-2d', 'poor/ignores-y.cu')}")
+    assert reply.status == "ok", reply.text
+    assert "Remark [repeated-work]." in reply.text
+    pages = [output["content"].get("data", {}).get("text/html", "") for output in reply.outputs]
+    assert "Remark [repeated-work]." in "".join(pages)
+    assert all(output["content"].get("name") != "stderr" for output in reply.outputs)
+
+
 def test_thirty_cells_leave_the_thread_count_flat(kernel):
     kernel.ok("%%cuda\n__global__ void count(int* out) { out[blockIdx.x] = blockIdx.x; }")
     cell = """{

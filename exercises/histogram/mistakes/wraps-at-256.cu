@@ -1,4 +1,4 @@
-// expect: too-small
+// expect: counter-wraps
 // atomicInc(p, 255) goes back to 0 after 255, which shows only when one value is common.
 __global__ void histogram(const unsigned char* in, unsigned* bins, int n) {
     __shared__ unsigned local[256];

@@ -1,4 +1,4 @@
-// expect: wrong-values
+// expect: turned-round
 // Reversing the flat array also turns the image upside down.
 __global__ void mirror(const float* in, float* out, int width, int height) {
     const int x = blockIdx.x * blockDim.x + threadIdx.x;

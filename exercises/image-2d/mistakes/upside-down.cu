@@ -1,4 +1,4 @@
-// expect: reversed
+// expect: upside-down
 // Mirrors the rows instead of the columns.
 __global__ void mirror(const float* in, float* out, int width, int height) {
     const int x = blockIdx.x * blockDim.x + threadIdx.x;

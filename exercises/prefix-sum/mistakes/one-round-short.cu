@@ -1,4 +1,4 @@
-// expect: too-small
+// expect: too-few-rounds
 // The slots from 512 upwards miss their earliest inputs.
 constexpr int BLOCK = 1024;
 

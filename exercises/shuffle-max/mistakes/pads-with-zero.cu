@@ -1,4 +1,4 @@
-// expect: edges
+// expect: wrong-identity
 // Zero beats a short group of negative numbers.
 __global__ void warp_max(const float* in, float* out, int n) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x, lane = threadIdx.x % 32;

@@ -1,4 +1,4 @@
-// expect: too-small
+// expect: halo
 // Treats the edge of every block as the end of the array.
 constexpr int BLOCK = 256, RADIUS = 3;
 

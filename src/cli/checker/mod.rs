@@ -3,6 +3,7 @@
 pub mod judge;
 mod reference;
 pub mod rust;
+mod rustc_errors;
 pub mod timing;
 
-pub use warpbook::internal::judge::Verdict;
+pub use warpbook::internal::judge::{Published, Verdict};

@@ -1,15 +1,15 @@
 //! Judges a Rust answer: builds it with the exercise's check.rs, and runs the two.
 //!
-//! rustc's errors are sorted by the file that they point at. Only those in the answer are the
-//! learner's own, and only when nothing of ours has failed too.
+//! Of rustc's errors, only those in the answer are the learner's own, and only when nothing of ours
+//! has failed too.
 
 use super::Verdict;
+use super::rustc_errors::{ANSWER, CHECK, Errors};
 use crate::cli::course::Exercise;
 use crate::cli::host::process::{self, Finished};
 use crate::cli::host::scratch::Scratch;
 use crate::cli::setup::Cache;
 use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use std::path::Path;
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
@@ -18,14 +18,13 @@ use warpbook::internal::{CheckOutcome, DeviceChoice};
 const MOST_RUN_SECONDS: u64 = 60;
 const MOST_BUILD_SECONDS: u64 = 300;
 
-const ANSWER: &str = "answer.rs";
-const CHECK: &str = "check.rs";
 /// The answer is at the crate's root, so that its functions need no `pub`.
 const MAIN: &str = r#"#![no_main]
 use warpbook::prelude::*;
 include!("answer.rs");
 mod warpbook_check {
     use crate as answer;
+    use warpbook::internal::check_tools::*;
     use warpbook::prelude::*;
     include!("check.rs");
     #[unsafe(no_mangle)]
@@ -101,8 +100,9 @@ impl Answer<'_> {
         );
         let written = std::fs::read(folder.join("verdict")).ok().and_then(|json| serde_json::from_slice(&json).ok());
         let verdict = match written {
-            Some(CheckOutcome::Passed { device }) => {
-                return Ok(Verdict::pass(format!("The results and the order of the calls are right on {device}.")));
+            Some(CheckOutcome::Passed { device, remarks }) => {
+                let summary = format!("The results and the order of the calls are right on {device}.");
+                return Ok(Verdict { remarks, ..Verdict::pass(summary) });
             }
             Some(CheckOutcome::Failed { diagnosis, message }) => Verdict::fail(&diagnosis, message),
             Some(CheckOutcome::Broken { message }) => bail!(message),
@@ -111,52 +111,4 @@ impl Answer<'_> {
         };
         Ok(verdict.with_printed(&done.stdout))
     }
-}
-
-/// rustc's errors, as it renders them.
-#[derive(Default)]
-struct Errors {
-    in_answer: Vec<String>,
-    in_check: Vec<String>,
-    /// In main.rs or the library.
-    elsewhere: Vec<String>,
-    /// In no file, such as the linker's.
-    unplaced: Vec<String>,
-}
-
-impl Errors {
-    fn read(messages: &str) -> Errors {
-        let mut errors = Errors::default();
-        let diagnostics = messages.lines().filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
-        for error in diagnostics.filter(|diagnostic| diagnostic.level == DiagnosticLevel::Error) {
-            let list = match error.spans.iter().find(|span| span.is_primary).map(file_of) {
-                Some(ANSWER) => &mut errors.in_answer,
-                Some(CHECK) => &mut errors.in_check,
-                Some(_) => &mut errors.elsewhere,
-                None => &mut errors.unplaced,
-            };
-            list.push(without_library_notes(error.rendered.as_ref().unwrap_or(&error.message)).into());
-        }
-        errors
-    }
-
-    /// The one nearest to the cause.
-    fn first(&self) -> Option<&String> {
-        self.elsewhere.iter().chain(&self.in_check).chain(&self.in_answer).chain(&self.unplaced).next()
-    }
-}
-
-/// An error inside a macro such as `println!` belongs to the file that uses the macro.
-fn file_of(span: &DiagnosticSpan) -> &str {
-    match &span.expansion {
-        Some(expansion) if ![ANSWER, CHECK].contains(&span.file_name.as_str()) => file_of(&expansion.span),
-        _ => &span.file_name,
-    }
-}
-
-/// What follows these words is about the library's source.
-fn without_library_notes(rendered: &str) -> &str {
-    let tails = ["\nnote: required", "\nhelp: the following other types"];
-    let end = tails.iter().filter_map(|tail| rendered.find(tail)).min();
-    rendered[..end.unwrap_or(rendered.len())].trim_end()
 }

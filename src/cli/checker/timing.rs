@@ -7,7 +7,7 @@ use super::reference::CReference;
 use crate::cli::host::process;
 use anyhow::{Context, Result, bail};
 use warpbook::internal::judge::{
-    Admission, Case, Contents, Library, LibraryTime, Mismatch, Reference, Spec, Start, Timing, Verdict, admit,
+    Admission, Answer, Case, Contents, Library, LibraryTime, Mismatch, Reference, Spec, Start, Timing, Verdict, admit,
     first_mismatch,
 };
 use warpbook::internal::{RawBuffer, raw};
@@ -36,7 +36,7 @@ fn time(question: &Question) -> Result<Verdict> {
         Run::Refused(verdict) => return Ok(*verdict),
         Run::Wrong(mismatch) => {
             let summary = format!("It passed on the simulator. But on {card}, with {sizes}, {}", mismatch.message);
-            return Ok(Verdict::fail(mismatch.pattern.code(), summary));
+            return Ok(Verdict::fail(&mismatch.code, summary));
         }
     };
     let solution_ms = match bench.run(&question.exercise.solution)? {
@@ -71,7 +71,7 @@ impl Bench<'_> {
     fn run(&self, source: &str) -> Result<Run> {
         let case = &self.case;
         let kernel = match admit(self.spec, Compiled::new(&self.gpu, self.spec, source))? {
-            Admission::Admitted(compiled) => compiled.kernel.with_shared(case.shared_bytes),
+            Admission::Admitted(compiled) => compiled.kernel.with_shared(case.shared_bytes(compiled.code())?),
             Admission::Refused(verdict) => return Ok(Run::Refused(verdict)),
         };
         let buffers = self.upload()?;

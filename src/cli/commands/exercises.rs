@@ -1,13 +1,13 @@
 //! The exercises, from a terminal.
 
-use crate::cli::checker::Verdict;
+use crate::cli::checker::{Published, Verdict};
 use crate::cli::course::{Catalogue, Exercise};
 use crate::cli::desk::Check;
 use crate::cli::host::status::{FAILED, WRONG};
 use crate::cli::host::{Workspace, files, process};
 use crate::cli::setup::Setup;
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -48,16 +48,34 @@ pub struct CheckArguments {
     gpu_verdict: Option<PathBuf>,
 }
 
+/// What `check --json` prints.
+#[derive(Serialize)]
+struct Reply<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exercise: Option<&'a str>,
+    #[serde(flatten)]
+    verdict: Published,
+}
+
+impl Reply<'_> {
+    fn print(&self) -> Result<()> {
+        println!("{}", serde_json::to_string(self)?);
+        Ok(())
+    }
+}
+
 pub fn command(command: Command) -> Result<u8> {
     let catalogue = Catalogue::load()?;
     let workspace = Workspace::open()?;
     match command {
         Command::Check(arguments) => {
-            return check(&catalogue, &workspace, &arguments).inspect_err(|why| {
-                if arguments.json {
-                    println!("{}", unjudged(why));
-                }
-            });
+            let status = check(&catalogue, &workspace, &arguments);
+            if let Err(why) = &status
+                && arguments.json
+            {
+                Reply { exercise: None, verdict: Published::unjudged(why) }.print()?;
+            }
+            return status;
         }
         Command::List { json } => list(&catalogue, &workspace, json)?,
         Command::Hint { name } => {
@@ -122,15 +140,7 @@ fn check(catalogue: &Catalogue, workspace: &Workspace, arguments: &CheckArgument
         None => {
             let progress = workspace.progress()?;
             let Some(next) = catalogue.0.iter().find(|exercise| !progress.of(exercise).solved) else {
-                let message = "Every exercise is solved.";
-                println!(
-                    "{}",
-                    if arguments.json {
-                        json!({"passed": true, "diagnosis": null, "message": message}).to_string()
-                    } else {
-                        message.into()
-                    }
-                );
+                say_that_all_are_solved(arguments.json)?;
                 return Ok(0);
             };
             next
@@ -156,8 +166,14 @@ fn check(catalogue: &Catalogue, workspace: &Workspace, arguments: &CheckArgument
     }
 }
 
-fn unjudged(why: &anyhow::Error) -> serde_json::Value {
-    json!({"passed": false, "diagnosis": null, "message": format!("{why:#}")})
+fn say_that_all_are_solved(json: bool) -> Result<()> {
+    let message = "Every exercise is solved.";
+    if json {
+        let verdict = Published { passed: true, message: message.into(), ..Published::default() };
+        return Reply { exercise: None, verdict }.print();
+    }
+    println!("{message}");
+    Ok(())
 }
 
 fn check_once(exercise: &Exercise, path: &Path, workspace: &Workspace, arguments: &CheckArguments) -> Result<u8> {
@@ -171,9 +187,8 @@ fn check_once(exercise: &Exercise, path: &Path, workspace: &Workspace, arguments
         (_, None) => check.attempt(workspace, arguments.submit),
     };
     if arguments.json {
-        let mut report = verdict.as_ref().map_or_else(unjudged, Verdict::to_json);
-        report["exercise"] = exercise.id.as_str().into();
-        println!("{report}");
+        let published = verdict.as_ref().map_or_else(Published::unjudged, Verdict::published);
+        Reply { exercise: Some(&exercise.id), verdict: published }.print()?;
         return Ok(verdict.map_or(FAILED, |verdict| if verdict.passed() { 0 } else { WRONG }));
     }
     let verdict = verdict?;
@@ -182,7 +197,9 @@ fn check_once(exercise: &Exercise, path: &Path, workspace: &Workspace, arguments
         println!("{}", exercise.task);
     }
     println!("{}{}", verdict.printed, verdict.rich().text);
-    verdict.notes.iter().for_each(|note| println!("note: {note}"));
+    for notice in &verdict.notices {
+        println!("note: {notice}");
+    }
     if !verdict.passed() {
         println!("\nEdit {}\nFor help: warpbook hint {}", path.display(), exercise.id);
     }

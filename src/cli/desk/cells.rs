@@ -48,8 +48,8 @@ fn show(verdict: Verdict, sink: Sink) -> Outcome {
     if !verdict.printed.is_empty() {
         sink(Output::Stdout(verdict.printed));
     }
-    for note in verdict.notes {
-        sink(Output::Notice(note));
+    for notice in verdict.notices {
+        sink(Output::Notice(notice));
     }
     if !passed {
         return Outcome { failure: Some(rich), lost: None };

@@ -84,13 +84,13 @@ impl Check<'_> {
         let on_gpu = from_gpu.is_ok();
         match from_gpu {
             Ok(timed) if timed.passed() => {
-                verdict =
-                    Verdict { summary: format!("{}\n{}", verdict.summary, timed.summary).trim_end().into(), ..timed }
+                verdict.summary = format!("{}\n{}", verdict.summary, timed.summary).trim_end().into();
+                verdict.timing = timed.timing;
             }
             Ok(wrong) => verdict = wrong,
             Err(why) if DeviceChoice::from_environment()? == DeviceChoice::Gpu => return Err(why),
             // A busy GPU or a full queue does not make the answer wrong.
-            Err(why) => verdict.notes.push(format!("It was not run on a GPU: {why:#}")),
+            Err(why) => verdict.notices.push(format!("It was not run on a GPU: {why:#}")),
         }
         Ok(Judged { verdict, on_gpu })
     }
@@ -118,8 +118,8 @@ impl Check<'_> {
             entry.checks += 1;
             entry.solved |= verdict.passed();
         });
-        verdict.notes.extend(kept.err().map(|why| format!("Your progress was not saved: {why:#}")));
-        verdict.notes.extend(outbox::report(workspace, self.for_the_class(&verdict, on_gpu)));
+        verdict.notices.extend(kept.err().map(|why| format!("Your progress was not saved: {why:#}")));
+        verdict.notices.extend(outbox::report(workspace, self.for_the_class(&verdict, on_gpu)));
         Ok(verdict)
     }
 }

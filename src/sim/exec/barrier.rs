@@ -50,6 +50,7 @@ impl Block {
             }
             self.common.order.barrier();
         }
+        self.count_barrier(machine);
         let votes = self.count_votes(machine);
         for warp in &mut self.warps {
             warp.leave_barrier(machine, votes);

@@ -1,11 +1,13 @@
 //! A counted run adds each instruction and memory request to its line's counters. Each line also
 //! keeps its costliest request as a sample, from which the pictures of sectors and banks are drawn.
 
+use super::block::Block;
+use super::machine::Machine;
 use super::request::Request;
 use super::step::Step;
 use crate::report::profile::{Counters, Direction, LineProfile, Sample};
 use crate::sim::address::Object;
-use crate::sim::lane::has_lane;
+use crate::sim::lane::{first_lane, has_lane};
 use crate::sim::program::{Collective, Instruction, Op};
 use crate::sim::traffic::{self, Passes};
 
@@ -31,7 +33,7 @@ impl Step<'_, '_> {
     pub fn count_request(&mut self, request: &Request) {
         // The profile is taken out for a moment, as making a sample reads the rest of the machine.
         let Some(mut profile) = self.machine.profile.take() else { return };
-        let LineProfile { counters, global, shared, .. } = profile.line(self.line());
+        let LineProfile { counters, global, shared, backward_requests, .. } = profile.line(self.line());
         if let Object::Shared(index) = request.object {
             let passes = traffic::bank_passes(request.addresses, request.lanes, request.access.bytes());
             count_shared(counters, request, passes);
@@ -39,6 +41,7 @@ impl Step<'_, '_> {
         } else {
             let sectors = traffic::sectors(request.addresses, request.lanes);
             count_global(counters, request, sectors);
+            *backward_requests += u64::from(runs_backwards(request));
             self.keep_if_costlier(global, request, sectors, 0);
         }
         self.machine.profile = Some(profile);
@@ -59,6 +62,27 @@ impl Step<'_, '_> {
             cost,
         });
     }
+}
+
+impl Block {
+    /// Called as a barrier opens.
+    pub fn count_barrier(&self, machine: &mut Machine) {
+        if machine.profile.is_none() {
+            return;
+        }
+        let Some(waiting) = self.warps.iter().find_map(|warp| warp.paths.first()) else { return };
+        let line = machine.line_of(waiting);
+        let arrived: u32 = self.warps.iter().map(|warp| warp.live.count_ones()).sum();
+        let is_short = arrived < machine.linked.launch.threads_per_block();
+        if let Some(profile) = &mut machine.profile {
+            profile.line(line).short_barriers += u64::from(is_short);
+        }
+    }
+}
+
+fn runs_backwards(request: &Request) -> bool {
+    let Some(last_lane) = request.lanes.checked_ilog2() else { return false };
+    request.offset(last_lane as usize) < request.offset(first_lane(request.lanes))
 }
 
 fn count_global(counters: &mut Counters, request: &Request, sectors: u64) {

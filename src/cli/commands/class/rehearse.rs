@@ -122,7 +122,7 @@ fn run_lesson(run: &Run, lesson: &Lesson) -> Result<()> {
 fn check_solution(exercise: &Exercise, setup: &Setup) -> Result<()> {
     let check = Check { exercise, source: &exercise.solution, setup, cancel: &process::NEVER };
     let verdict = check.verdict(false)?;
-    ensure!(verdict.passed() && verdict.notes.is_empty(), "{}\n{}", verdict.rich().text, verdict.notes.join("\n"));
+    ensure!(verdict.passed() && verdict.notices.is_empty(), "{}\n{}", verdict.rich().text, verdict.notices.join("\n"));
     Ok(())
 }
 

@@ -1,0 +1,13 @@
+// expect: shared-limit
+// Counts shared memory in whole KiB.
+fn blocks_per_sm(limits: &Limits, threads: u32, shared_bytes: usize) -> u32 {
+    if threads > limits.max_threads_per_block || shared_bytes > limits.shared_bytes_per_block {
+        return 0;
+    }
+    let slots = threads.div_ceil(limits.warp_size) * limits.warp_size;
+    let mut blocks = (limits.max_threads_per_sm / slots).min(limits.max_blocks_per_sm);
+    if shared_bytes > 0 {
+        blocks = blocks.min((limits.shared_bytes_per_sm / 1024 / shared_bytes.div_ceil(1024)) as u32);
+    }
+    blocks
+}

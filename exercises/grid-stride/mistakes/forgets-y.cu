@@ -1,0 +1,6 @@
+// expect: overwrites
+// Leaves out the old value.
+__global__ void saxpy(float a, const float* x, float* y, int n) {
+    const int stride = gridDim.x * blockDim.x;
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride) y[i] = a * x[i];
+}

@@ -1,0 +1,6 @@
+// remark: too-many-atomics
+// An atomic, where no two threads meet.
+__global__ void saxpy(float a, const float* x, float* y, int n) {
+    const int stride = gridDim.x * blockDim.x;
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride) atomicAdd(&y[i], a * x[i]);
+}

@@ -1,0 +1,10 @@
+// expect: last-term-only
+// Has = where it needs +=.
+__global__ void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
+    const int row = blockIdx.y * blockDim.y + threadIdx.y;
+    const int col = blockIdx.x * blockDim.x + threadIdx.x;
+    if (row >= m || col >= n) return;
+    float sum = 0.0f;
+    for (int p = 0; p < k; ++p) sum = a[row * k + p] * b[p * n + col];
+    c[row * n + col] = sum;
+}

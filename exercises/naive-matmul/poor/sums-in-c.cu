@@ -1,0 +1,9 @@
+// remark: repeated-work
+// Keeps the sum in global memory.
+__global__ void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
+    const int row = blockIdx.y * blockDim.y + threadIdx.y;
+    const int col = blockIdx.x * blockDim.x + threadIdx.x;
+    if (row >= m || col >= n) return;
+    c[row * n + col] = 0.0f;
+    for (int p = 0; p < k; ++p) c[row * n + col] += a[row * k + p] * b[p * n + col];
+}

@@ -1,0 +1,25 @@
+// expect: missing-step
+// zip stops when the streams run out.
+fn process(
+    gpu: &Gpu,
+    kernel: &Kernel,
+    chunks: Vec<(Pinned<f32>, Pinned<f32>)>,
+) -> Result<Vec<Pinned<f32>>> {
+    let mut queued = Vec::new();
+    let streams = (0..8).map(|_| gpu.stream()).collect::<Result<Vec<_>>>()?;
+    for ((input, output), stream) in chunks.into_iter().zip(streams) {
+        let n = input.len();
+        let mut buffer = gpu.empty::<f32>(n)?;
+        let upload = stream.upload(input, &mut buffer)?;
+        stream.launch(kernel, n.div_ceil(256), 256, (&mut buffer, n))?;
+        let download = stream.download(&buffer, output)?;
+        // Keep all four until the work is done. Letting one go here could wait for it.
+        queued.push((stream, buffer, upload, download));
+    }
+
+    let mut results = Vec::new();
+    for (_stream, _buffer, _upload, download) in queued {
+        results.push(download.wait()?);
+    }
+    Ok(results)
+}

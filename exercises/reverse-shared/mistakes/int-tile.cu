@@ -1,0 +1,10 @@
+// expect: truncated
+// The tile has the wrong type.
+__global__ void reverse_tiles(const float* in, float* out, int n) {
+    __shared__ int tile[256];
+    const int t = threadIdx.x, first = blockIdx.x * 256;
+    const int count = min(256, n - first); // elements in this block's tile
+    if (t < count) tile[t] = in[first + t];
+    __syncthreads(); // the slot read below was filled by another thread
+    if (t < count) out[first + t] = tile[count - 1 - t];
+}

@@ -1,0 +1,18 @@
+// remark: uncoalesced
+// threadIdx.x runs down the rows.
+constexpr int TILE = 16;
+
+__global__ void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
+    __shared__ float a_tile[TILE][TILE], b_tile[TILE][TILE];
+    const int x = threadIdx.y, y = threadIdx.x;
+    const int row = blockIdx.y * TILE + y, col = blockIdx.x * TILE + x;
+    float sum = 0.0f;
+    for (int first = 0; first < k; first += TILE) {
+        a_tile[y][x] = row < m && first + x < k ? a[row * k + first + x] : 0.0f;
+        b_tile[y][x] = first + y < k && col < n ? b[(first + y) * n + col] : 0.0f;
+        __syncthreads(); // both tiles are full before anyone reads them
+        for (int p = 0; p < TILE; ++p) sum += a_tile[y][p] * b_tile[p][x];
+        __syncthreads(); // everyone has finished with the tiles before they are overwritten
+    }
+    if (row < m && col < n) c[row * n + col] = sum;
+}
