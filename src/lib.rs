@@ -42,6 +42,10 @@ mod source;
 #[forbid(unsafe_code)]
 mod judge;
 
+#[cfg(feature = "judge")]
+#[forbid(unsafe_code)]
+mod ir;
+
 // The layers that need an operating system, lowest first.
 #[cfg(not(target_family = "wasm"))]
 mod platform;
@@ -145,6 +149,16 @@ pub mod internal {
     macro_rules! cell_eprintln {
         () => { $crate::internal::print_to_stderr("\n".into(), || ()) };
         ($($argument:tt)*) => { $crate::internal::print_to_stderr(format!($($argument)*) + "\n", || ()) };
+    }
+
+    /// CUDA C++ by way of clang, and the simulated device that its kernels run on.
+    #[cfg(feature = "judge")]
+    pub mod ir {
+        pub use crate::device::launch::Checks;
+        pub use crate::device::shape::Shape;
+        pub use crate::device::state::{Call, Device};
+        pub use crate::ir::*;
+        pub use crate::sim::{Argument, memory::Allocation};
     }
 
     /// The judge of kernel exercises.

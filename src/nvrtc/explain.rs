@@ -3,7 +3,7 @@
 use super::attempts::{Attempt, Request, TENSOR_HEADER};
 use super::log::Message;
 use crate::report::error::{Error, Result};
-use crate::source::{Stray, Unit, stand_ins};
+use crate::source::{Stray, stand_ins};
 
 /// A library with device code, whose headers set-up does not install.
 struct Absent {
@@ -20,8 +20,6 @@ const ABSENT: [Absent; 6] = [
     Absent { title: "PyTorch's headers", header_start: "ATen/", name_starts: &["at::", "c10::"] },
     Absent { title: "NVSHMEM", header_start: "nvshmem", name_starts: &["nvshmem"] },
 ];
-
-const WITHOUT_A_MASK: [&str; 7] = ["__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot", "__any", "__all"];
 
 pub fn refuse_tensor_cores(request: &Request) -> Result<()> {
     let unit = &request.source.unit;
@@ -68,7 +66,9 @@ pub fn failure(request: &Request, attempt: &Attempt) -> Error {
     paragraphs.extend(messages.map(|message| message.render(|file| attempt.shown_name(file, unit))));
     let mut text = paragraphs.join("\n\n");
     if strays.is_empty() {
-        for note in notes(unit, attempt) {
+        let missing = attempt.log.errors().filter(|error| error.misses_a_name());
+        let missed: Vec<&str> = missing.map(|error| error.subject().unwrap_or_default()).collect();
+        for note in stand_ins::notes_on_a_failure(unit, &missed) {
             text += &format!("\nnote: {note}");
         }
     }
@@ -97,27 +97,4 @@ fn absent_library(request: &Request, attempt: &Attempt) -> Option<Error> {
             Error::Device(format!("warpbook cannot compile {what}. Build this file with nvcc"))
         })
     })
-}
-
-fn notes(unit: &Unit, attempt: &Attempt) -> Vec<String> {
-    let mut notes = Vec::new();
-    if let Some(note) = unit.host_code_note() {
-        notes.push(format!("{note}. A function that a kernel calls needs __device__"));
-    }
-    let missed: Vec<&Message> = attempt.log.errors().filter(|error| error.misses_a_name()).collect();
-    let mut skipped = Vec::new();
-    for include in unit.includes().iter().filter(|include| include.kind.is_skipped()) {
-        if !skipped.contains(&include.name.as_str()) {
-            skipped.push(include.name.as_str());
-        }
-    }
-    if !missed.is_empty() && !skipped.is_empty() {
-        notes.push(format!("these headers were skipped, and only common names stand in: {}", skipped.join(", ")));
-    }
-    let names = || missed.iter().filter_map(|error| error.subject());
-    if let Some(name) = names().find(|name| WITHOUT_A_MASK.contains(name)) {
-        notes.push(format!("since Volta, {name}(...) is {name}_sync(0xffffffff, ...), where the mask names the lanes"));
-    }
-    notes.extend(names().find_map(|name| Some(format!("`{name}` is declared by {}", stand_ins::include_for(name)?))));
-    notes
 }

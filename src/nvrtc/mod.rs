@@ -143,7 +143,7 @@ impl Source {
             entry: entry.clone(),
             parameters: wanted.parameters(probe),
             warnings: attempt.warnings(&self.unit),
-            hints: Hints { suspects, subscripts: self.unit.constant_subscripts() },
+            hints: Hints { suspects, subscripts: self.unit.constant_subscripts(), ..Hints::default() },
             resources: attempt.log.resources(entry),
             image: attempt.built.image,
         })

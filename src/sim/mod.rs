@@ -33,6 +33,8 @@ pub const SHAPE_PREFIX: &str = "__warpbook_shape_";
 
 /// A function that cooperative groups are made to call when they cannot synchronise the grid.
 pub const GRID_BARRIER: &str = "__warpbook_grid_barrier";
+/// A copy between registers that a profile does not count, since a GPU's compiler would not need it.
+pub const FREE_COPY: &str = "mov.free.b64";
 
 /// Why a launch stopped early.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +59,8 @@ pub enum Stop {
 pub struct Hints {
     pub suspects: Vec<Suspect>,
     pub subscripts: Vec<Subscript>,
+    /// The name and shape of each variable, by its symbol, from a compiler that writes no DWARF.
+    pub labels: std::collections::HashMap<String, memory::Label>,
 }
 
 /// `array[index]`, with a constant index. PTX has only its offset in the frame.

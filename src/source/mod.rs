@@ -38,6 +38,8 @@ mod unit;
 
 pub use characters::{Stray, clean, decode};
 pub use cut::Cut;
+#[cfg(feature = "judge")]
+pub use headers::HeaderKind;
 pub use headers::OwnHeader;
 pub use pieces::code_tokens;
 pub use signature::{PRELUDE, Wanted};

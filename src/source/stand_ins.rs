@@ -97,8 +97,13 @@ const CUB_CLASSES: &str = "BlockAdjacentDifference BlockDiscontinuity BlockExcha
 
 impl Supply {
     fn has(&self, word: &str) -> bool {
-        self.names.split(' ').any(|name| name.strip_suffix('*').map_or(name == word, |start| word.starts_with(start)))
+        is_among(self.names, word)
     }
+}
+
+/// `names` are parted by spaces. One that ends in `*` stands for all that start so.
+pub fn is_among(names: &str, word: &str) -> bool {
+    names.split(' ').any(|name| name.strip_suffix('*').map_or(name == word, |start| word.starts_with(start)))
 }
 
 /// The code to put before the source.
@@ -161,8 +166,37 @@ fn cub_include(class: &str) -> String {
     format!("#include <cub/{folder}/{file}.cuh>")
 }
 
+/// Whether `std` would have this name, from NVIDIA's headers.
+#[cfg(feature = "judge")]
+pub fn is_in_the_cpp_library(name: &str) -> bool {
+    FROM_CPP.iter().any(|supply| supply.has(name))
+}
+
+/// What may explain why a source did not compile. `missed` has the names that the compiler did not know.
+pub fn notes_on_a_failure(unit: &Unit, missed: &[&str]) -> Vec<String> {
+    const WITHOUT_A_MASK: &str = "__shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all";
+    let mut notes = Vec::new();
+    if let Some(note) = unit.host_code_note() {
+        notes.push(format!("{note}. A function that a kernel calls needs __device__"));
+    }
+    let mut skipped = Vec::new();
+    for include in unit.includes().iter().filter(|include| include.kind.is_skipped()) {
+        if !skipped.contains(&include.name.as_str()) {
+            skipped.push(include.name.as_str());
+        }
+    }
+    if !missed.is_empty() && !skipped.is_empty() {
+        notes.push(format!("these headers were skipped, and only common names stand in: {}", skipped.join(", ")));
+    }
+    if let Some(name) = missed.iter().find(|name| is_among(WITHOUT_A_MASK, name)) {
+        notes.push(format!("since Volta, {name}(...) is {name}_sync(0xffffffff, ...), where the mask names the lanes"));
+    }
+    notes.extend(missed.iter().find_map(|name| Some(format!("`{name}` is declared by {}", include_for(name)?))));
+    notes
+}
+
 /// The line that would give a name which the compiler missed.
-pub fn include_for(name: &str) -> Option<&'static str> {
+fn include_for(name: &str) -> Option<&'static str> {
     let supply = FROM_LIBRARIES.iter().find(|supply| supply.has(name))?;
     Some(supply.code).filter(|code| code.starts_with("#include") && !code.contains('\n'))
 }

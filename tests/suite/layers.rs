@@ -28,6 +28,7 @@ const DESIGN: Design = Design {
         &["gpu"],
         &["cuda", "nvrtc", "cpu", "kernels"],
         &["platform"],
+        &["ir"],
         &["judge"],
         &["source"],
         &["device"],
@@ -35,7 +36,7 @@ const DESIGN: Design = Design {
         &["report"],
         &["element"],
     ],
-    core: &["judge", "source", "device", "sim", "report", "element"],
+    core: &["ir", "judge", "source", "device", "sim", "report", "element"],
 };
 
 pub fn all() -> Vec<Trial> {

@@ -19,6 +19,7 @@
 //! | `float` | everything on a floating-point type |
 //! | `convert` | `cvt` |
 //! | `pointer` | `cvta` and `isspacep` |
+//! | `library` | the maths library and 128-bit integers, for code from clang |
 //! | `atomic` | the operations of `atom`, `red` and `redux` |
 
 pub mod atomic;
@@ -31,6 +32,7 @@ mod convert;
 mod exact;
 mod float;
 mod integer;
+mod library;
 mod opcode;
 mod pointer;
 mod round;
@@ -56,6 +58,8 @@ impl Alu {
         match opcode.name {
             "cvta" => return Some(pointer::convert(opcode)),
             "isspacep" => return Some(pointer::is_in_space(opcode)),
+            "library" => return library::function(opcode),
+            "pair" => return library::on_pairs(opcode),
             _ => {}
         }
         let ty = opcode.ty()?;

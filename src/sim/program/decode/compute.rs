@@ -110,7 +110,8 @@ fn flops(opcode: &Opcode) -> u8 {
     let Some(ty) = opcode.ty().filter(|ty| ty.is_float()) else { return 0 };
     let each = match opcode.name {
         "fma" | "mad" => 2,
-        "add" | "sub" | "mul" | "div" | "rcp" | "sqrt" | "rsqrt" | "sin" | "cos" | "ex2" | "lg2" | "tanh" => 1,
+        "add" | "sub" | "mul" | "div" | "rcp" | "sqrt" | "rsqrt" | "sin" | "cos" | "ex2" | "lg2" | "tanh"
+        | "library" => 1,
         _ => 0,
     };
     if ty.is_pair() { 2 * each } else { each }

@@ -32,7 +32,7 @@ mod unset;
 use super::Op;
 use super::lower::{Lowering, variable_offset};
 use crate::sim::alu::Opcode;
-use crate::sim::ptx;
+use crate::sim::{FREE_COPY, ptx};
 
 impl<'a> Lowering<'_, 'a> {
     pub fn add_instruction(&mut self, instruction: &ptx::Instruction<'a>) {
@@ -45,7 +45,7 @@ impl<'a> Lowering<'_, 'a> {
         }
         // However many instructions it became, a profile counts one.
         if let Some(last) = self.program.code[start..].last_mut() {
-            last.counted = true;
+            last.counted = instruction.opcode != FREE_COPY;
         }
         if let Some(guard) = guard {
             self.apply_guard(guard, start);

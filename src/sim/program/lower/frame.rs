@@ -74,6 +74,10 @@ impl<'a> Lowering<'_, 'a> {
 
     pub fn declare_local(&mut self, depot: &Variable<'a>, function: &Function<'a>) {
         let start = self.body.frame.reserve(depot.bytes);
+        if let Some(label) = self.hints.labels.get(depot.name) {
+            let slot = self.add_slot(start, depot.bytes, label.clone());
+            return self.body.scopes.bind(depot.name, Name::Local { slot });
+        }
         // Temporaries have no name, and keep the whole frame as their bounds.
         let whole = self.add_slot(start, depot.bytes, Label::untyped("a local variable"));
         self.program.locals[whole].whole_frame = true;

@@ -2,6 +2,7 @@
 //! Each is added to the program when it is first named, and stands for its address.
 
 use super::Lowering;
+use crate::sim::Hints;
 use crate::sim::address::{self, Object};
 use crate::sim::memory::Label;
 use crate::sim::program::{Constant, SharedArray, Source, Variable};
@@ -86,7 +87,7 @@ impl<'m, 'a> Lowering<'m, 'a> {
             return shared_address(index);
         }
         self.program.shared.push(SharedArray {
-            label: label_of(declaration, &self.placed),
+            label: label_of(declaration, self.hints, &self.placed),
             bytes: if is_dynamic { None } else { Some(declaration.bytes) },
             align: declaration.align,
             reserved: false,
@@ -109,7 +110,7 @@ impl<'m, 'a> Lowering<'m, 'a> {
         let index = self.program.variables.len();
         self.program.variables.push(Variable {
             symbol: declaration.name.into(),
-            label: label_of(declaration, &self.placed),
+            label: label_of(declaration, self.hints, &self.placed),
             bytes: declaration.bytes,
             constant: declaration.space == Space::Constant,
             element_bytes: declaration.element_bytes,
@@ -160,7 +161,10 @@ fn shared_address(index: usize) -> Constant {
 }
 
 /// How findings speak of a variable: with its shape, if the debug information has it.
-fn label_of(variable: &ptx::Variable, placed: &[Placed]) -> Label {
+fn label_of(variable: &ptx::Variable, hints: &Hints, placed: &[Placed]) -> Label {
+    if let Some(given) = hints.labels.get(variable.name) {
+        return given.clone();
+    }
     if let Some(exact) = placed.iter().find(|placed| placed.symbol == Some(variable.name)) {
         return exact.label.clone();
     }
