@@ -4,7 +4,7 @@
 //! by a `// result:` line, by an H100's buffers in h100.json, or by an `assert` that a thread reaches.
 
 mod buffer;
-mod case;
+pub mod case;
 
 use crate::harness::{Learner, Ran, files_in, gpu_test, read, stem, test, tests};
 use case::{Case, Outcome};

@@ -17,7 +17,7 @@ pub(crate) use tests;
 
 /// The command installs what it needs by itself, so only a test that runs a Rust cell waits for the cells' library.
 /// The library installs nothing, and finds NVRTC only after the command has checked a kernel.
-fn install_nvrtc() {
+pub fn install_nvrtc() {
     static INSTALLED: OnceLock<Ran> = OnceLock::new();
     let check = ["check", "vector-add", "--file", "exercises/vector-add/solution.cu"];
     let ran = INSTALLED.get_or_init(|| Learner::new().run(check));

@@ -14,6 +14,7 @@ mod released;
 mod setup;
 mod sources;
 mod stock;
+mod verdicts;
 
 fn main() -> std::process::ExitCode {
     evcxr::runtime_hook();
@@ -35,6 +36,7 @@ fn main() -> std::process::ExitCode {
         gpu::all,
         released::all,
         layers::all,
+        verdicts::all,
     ];
     libtest_mimic::run(&arguments, all.iter().flat_map(|tests| tests()).collect()).exit_code()
 }
