@@ -4,6 +4,7 @@
 //! allow. Any blocks that are left run optimised, with their bounds checked, and a note says so.
 
 use super::code::Build;
+use super::remarks;
 use super::state::{Call, Device};
 use crate::report::Report;
 use crate::report::error::Result;
@@ -25,6 +26,8 @@ pub struct Simulated {
     pub printed: String,
     /// Says which checks were dropped, if any were.
     pub notes: Vec<String>,
+    /// What is odd about the launch, though it is no fault.
+    pub remarks: Vec<String>,
 }
 
 impl Device {
@@ -49,7 +52,10 @@ impl Device {
             outcome.printed += &rest.printed;
             outcome.findings = rest.findings;
         }
-        Ok(Simulated { report: Report::new(call.code.listing(), outcome.findings), printed: outcome.printed, notes })
+        let program = call.code.program(if checks == Checks::All { Build::Debug } else { Build::Optimised })?;
+        let remarks = remarks::after_launch(call, program, &self.memory, !outcome.findings.is_empty());
+        let report = Report::new(call.code.listing(), outcome.findings);
+        Ok(Simulated { report, printed: outcome.printed, notes, remarks })
     }
 
     /// Runs every block of the optimised build, and counts what it does.

@@ -12,5 +12,7 @@ pub mod card;
 pub mod code;
 pub mod launch;
 pub mod limits;
+mod remarks;
 pub mod shape;
 pub mod state;
+mod unwritten;

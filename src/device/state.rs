@@ -122,6 +122,7 @@ impl Device {
     pub fn run(&mut self, call: Call, build: Build, mode: Mode, blocks: Blocks) -> Result<Outcome> {
         let launch = sim::Launch {
             program: call.code.program(build)?,
+            source: &call.code.listing().text,
             grid: call.shape.grid,
             block: call.shape.block,
             dynamic_shared_bytes: call.shape.shared_bytes,

@@ -61,7 +61,7 @@ impl Kernel {
         if checks == Checks::All {
             let mut copy = self.copy_inputs(bound)?;
             let checked = copy.device.launch(Call { code: &*self.code, shape, arguments: &copy.arguments }, checks)?;
-            analysis.notes = checked.notes;
+            analysis.notes = [checked.remarks, checked.notes].concat();
             if let Some(report) = checked.report {
                 return Ok(Analysis { findings: report.findings, ..analysis });
             }

@@ -43,7 +43,7 @@ impl Kernel {
     pub(super) fn launch_values(&self, sizes: Sizes, values: &[Value], stream: Option<&Stream>) -> Result<()> {
         let simulated = self.start(self.shape(sizes)?, values, stream)?;
         print!("{}", simulated.printed);
-        for note in simulated.notes {
+        for note in simulated.remarks.into_iter().chain(simulated.notes) {
             session::notice(note);
         }
         let Some(report) = simulated.report else { return Ok(()) };

@@ -44,6 +44,8 @@ pub type Blocks = Range<u64>;
 
 pub struct Launch<'a> {
     pub program: &'a Program,
+    /// The learner's text, which the program's lines count in.
+    pub source: &'a str,
     pub grid: [u32; 3],
     pub block: [u32; 3],
     pub dynamic_shared_bytes: usize,

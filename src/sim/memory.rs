@@ -37,17 +37,25 @@ impl Label {
 
     /// Such as `tile[3][5]`.
     pub fn element(&self, offset: i64, access_bytes: usize) -> String {
+        let subscripts = self.subscripts(offset, access_bytes);
+        if self.scalar && subscripts == [0] { self.name.clone() } else { self.subscripted(&subscripts) }
+    }
+
+    /// Of the element at an offset, outermost first.
+    pub fn subscripts(&self, offset: i64, access_bytes: usize) -> Vec<i64> {
         let mut index = offset.div_euclid(self.stride(access_bytes) as i64);
-        if self.scalar && index == 0 {
-            return self.name.clone();
-        }
-        let mut inner = String::new();
+        let mut subscripts = Vec::new();
         for &count in self.dimensions.iter().skip(1).rev() {
             let count = (count as i64).max(1);
-            inner = format!("[{}]{inner}", index.rem_euclid(count));
+            subscripts.insert(0, index.rem_euclid(count));
             index = index.div_euclid(count);
         }
-        format!("{}[{index}]{inner}", self.name)
+        subscripts.insert(0, index);
+        subscripts
+    }
+
+    pub fn subscripted(&self, subscripts: &[i64]) -> String {
+        subscripts.iter().fold(self.name.clone(), |text, subscript| format!("{text}[{subscript}]"))
     }
 
     /// Such as `16 x 16 elements`.

@@ -23,7 +23,7 @@ mod tests;
 mod traffic;
 
 pub use launch::{Argument, Blocks, Launch, Mode, Outcome, Schedule, Variables};
-pub use program::Program;
+pub use program::{Index, Program};
 
 use crate::report::finding::FindingKind;
 use lane::{Row, lanes};

@@ -35,13 +35,14 @@ fn run_blocks(linked: &Linked, memory: &mut Memory, mode: Mode, mut blocks: Bloc
     let mut machine = Machine::new(linked, Global::Direct(memory));
     machine.steps = parallel_steps;
     match mode {
-        Mode::Checked { global_races } => machine.checks = Some(Checks::new(global_races)),
+        Mode::Checked { global_races } => machine.checks = Some(Checks::new(linked.launch, global_races)),
         Mode::Counted => machine.profile = Some(Profile::default()),
         Mode::Fast => {}
     }
     let mut stop = schedule::run(&mut machine, &mut blocks).err();
     let ran_to_the_end = blocks.is_empty() && stop.is_none();
-    let findings = root_causes(machine.log, ran_to_the_end);
+    let touched = machine.checks.as_ref().map_or(&[][..], |checks| &checks.touched);
+    let findings = root_causes(machine.log, linked.launch.program, touched, ran_to_the_end);
     // A limit that is reached after a fault may be a result of that fault.
     if !findings.is_empty() && stop != Some(Stop::Interrupted) {
         stop = Some(Stop::Fault);

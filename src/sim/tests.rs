@@ -76,6 +76,7 @@ fn blocks_start_in_the_order_of_the_schedule() {
         let number = memory.allocate(4, || Allocation::holding(vec![0; 4])).unwrap();
         let launch = Launch {
             program: &program,
+            source: "",
             grid: [4, 1, 1],
             block: [1; 3],
             dynamic_shared_bytes: 0,

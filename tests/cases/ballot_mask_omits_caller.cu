@@ -3,3 +3,5 @@
 __global__ void vote(const int* in, unsigned* out) {
     out[threadIdx.x] = __ballot_sync(0x7fffffff, in[threadIdx.x] % 2); // here
 }
+// advice: for the whole warp, it is 0xffffffff
+// mend: 0x7fffffff => 0xffffffff

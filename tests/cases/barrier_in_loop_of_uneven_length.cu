@@ -8,3 +8,6 @@ __global__ void steps(int* out, int n) {
     __syncthreads(); // here
     out[threadIdx.x] += 1;
 }
+// advice: leave the loop at line 4
+// mend: i < n; => i - threadIdx.x < n;
+// mend: out[i] = i; => if (i < n) out[i] = i;

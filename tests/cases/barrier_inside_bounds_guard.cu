@@ -11,3 +11,5 @@ __global__ void reverse(const int* in, int* out, int n) {
     }
     out[t] = value;
 }
+// advice: the test on line 7
+// mend: __syncthreads(); => } __syncthreads(); if (t < n) {

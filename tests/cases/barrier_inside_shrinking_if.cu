@@ -14,3 +14,5 @@ __global__ void sum(const int* in, int* out) {
     __syncthreads(); // here
     out[t] = part[0];
 }
+// advice: the test on line 9
+// mend: part[t + step]; => part[t + step]; } {

@@ -7,3 +7,5 @@ __global__ void histogram(const int* in, int* out) {
     __syncthreads();
     if (threadIdx.x < 8) out[threadIdx.x] = bins[threadIdx.x];
 }
+// advice: put __syncthreads() between line 5 and line 6
+// mend: atomicAdd( => __syncthreads(); atomicAdd(

@@ -7,3 +7,5 @@ __global__ void histogram(const int* in, int* out) {
     atomicAdd(&bins[in[threadIdx.x] % 8], 1); // here
     if (threadIdx.x < 8) out[threadIdx.x] = bins[threadIdx.x]; // here
 }
+// advice: between line 7 and line 8
+// mend: 8], 1); => 8], 1); __syncthreads();

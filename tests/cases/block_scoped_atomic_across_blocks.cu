@@ -3,3 +3,5 @@
 __global__ void count(int* total) {
     atomicAdd_block(total, 1); // here
 }
+// advice: the one without _block
+// mend: atomicAdd_block => atomicAdd

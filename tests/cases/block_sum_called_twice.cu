@@ -12,3 +12,5 @@ __global__ void moments(const int* in, int* out) {
     int sum = block_sum(x);
     out[threadIdx.x] = sum + block_sum(x * x);
 }
+// advice: or before line 6
+// mend: if (threadIdx.x % 32 == 0) => __syncthreads(); if (threadIdx.x % 32 == 0)

@@ -6,3 +6,5 @@ __global__ void scale(const float* in, float* out) {
     if (threadIdx.x == 63) top = in[63]; // here
     out[threadIdx.x] = top > 0 ? in[threadIdx.x] / top : 0; // here
 }
+// advice: outside the test on line 6
+// mend: in[63]; => in[63]; __syncthreads();

@@ -3,3 +3,5 @@
 __global__ void table(volatile int* out) {
     for (unsigned char k = 0; k < 256; k++) out[k] = k; // here
 }
+// advice: use an int
+// mend: unsigned char k => int k

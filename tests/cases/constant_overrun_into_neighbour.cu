@@ -7,3 +7,5 @@ __global__ void weigh(const float* in, float* out) {
     for (int k = 0; k <= 3; k++) sum += weights[k] * in[threadIdx.x]; // here
     out[threadIdx.x] = sum;
 }
+// advice: use < in place of <=
+// mend: k <= 3 => k < 3

@@ -5,3 +5,5 @@ __global__ void largest(const int* in) {
     int value = in[blockIdx.x * 32 + threadIdx.x];
     if (value > best) best = value; // here
 }
+// advice: atomicMax
+// mend: if (value > best) best = value => atomicMax(&best, value)

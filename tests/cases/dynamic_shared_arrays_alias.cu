@@ -9,3 +9,5 @@ __global__ void two(int* out) {
     __syncthreads();
     out[t] = keys[t] + values[t];
 }
+// advice: declare one, and divide it with pointers
+// mend: extern __shared__ int values[] => int* values = keys + 32

@@ -7,3 +7,5 @@ __global__ void carve(double* out) {
     values[threadIdx.x] = 0.5; // here
     out[threadIdx.x] = keys[threadIdx.x] + values[threadIdx.x]; // here
 }
+// advice: start at an index that keeps it aligned
+// mend: keys + 3 => keys + 4

@@ -6,3 +6,5 @@ __global__ void reverse(const float* in, float* out) {
     __syncthreads();
     out[threadIdx.x] = tile[31 - threadIdx.x];
 }
+// advice: this line needs 128
+// mend: --block 32 => --block 32 --shared 128

@@ -6,3 +6,5 @@ __global__ void reverse(const float* in, float* out) {
     __syncthreads();
     out[threadIdx.x] = tile[63 - threadIdx.x];
 }
+// advice: this line needs 256
+// mend: --shared 64 => --shared 256

@@ -4,3 +4,5 @@
 __global__ void count(int* total) {
     *total = *total + 1; // here
 }
+// advice: one atomic call
+// mend: *total = *total + 1 => atomicAdd(total, 1)

@@ -9,3 +9,5 @@ __global__ void spread(int* out) {
     __syncwarp();
     if (threadIdx.x == 95) value = 6; // here
 }
+// advice: put __syncthreads() between line 8 and line 10
+// mend: __syncwarp => __syncthreads

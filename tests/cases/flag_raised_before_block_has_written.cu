@@ -7,3 +7,5 @@ __global__ void sum(int* partial, unsigned* done, int* out) {
     __threadfence();
     for (int k = 0; k < 128; k++) *out += partial[k]; // here
 }
+// advice: call __syncthreads() before one of them raises it
+// mend: if (threadIdx.x != 0 => __syncthreads(); if (threadIdx.x != 0

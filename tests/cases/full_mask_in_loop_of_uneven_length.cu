@@ -5,3 +5,6 @@ __global__ void count(const int* in, int* out, int n) {
     for (int i = threadIdx.x; i < n; i += 32) odd += __popc(__ballot_sync(0xffffffff, in[i] % 2)); // here
     out[threadIdx.x] = odd;
 }
+// advice: lanes leave the loop at line 5
+// mend: i < n; => i - threadIdx.x < n;
+// mend: in[i] % 2 => i < n ? in[i] % 2 : 0

@@ -6,3 +6,6 @@ __global__ void trade(const int* in, int* out) {
     __syncthreads();
     out[threadIdx.x] = value;
 }
+// advice: get its mask from __ballot_sync before the test
+// mend: if (threadIdx.x < 16) => unsigned mask = __ballot_sync(~0u, threadIdx.x < 16); if (threadIdx.x < 16)
+// mend: 0xffffffff => mask

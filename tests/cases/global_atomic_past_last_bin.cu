@@ -3,3 +3,5 @@
 __global__ void histogram(const int* in, int* bins) {
     atomicAdd(&bins[in[threadIdx.x] / 10], 1); // here
 }
+// advice: test that it is inside `bins`
+// mend: atomicAdd( => if (in[threadIdx.x] / 10 < 6) atomicAdd(

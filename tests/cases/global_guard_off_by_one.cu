@@ -4,3 +4,5 @@ __global__ void fill(unsigned char* out, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i <= n) out[i] = i; // here
 }
+// advice: use < in place of <=
+// mend: i <= n => i < n

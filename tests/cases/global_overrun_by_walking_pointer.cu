@@ -5,3 +5,5 @@ __global__ void total(const int* in, int* out, int n) {
     for (const int* p = in; p <= in + n; p++) sum += *p; // here
     *out = sum;
 }
+// advice: use < in place of <=
+// mend: p <= in => p < in

@@ -4,3 +4,5 @@ __global__ void shade(float* image, int width, int height) {
     int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x < width && y < height) image[y * height + x] = x + y; // here
 }
+// advice: check how it is computed
+// mend: y * height => y * width

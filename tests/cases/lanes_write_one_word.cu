@@ -3,3 +3,5 @@
 __global__ void last(int* out) {
     *out = threadIdx.x; // here
 }
+// advice: give each element one writer
+// mend: *out = => if (threadIdx.x == 31) *out =

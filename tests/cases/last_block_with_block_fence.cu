@@ -9,3 +9,5 @@ __global__ void sum(const int* in, int* partial, unsigned* done, int* out) {
     for (int block = 0; block < gridDim.x; block++) total += partial[block]; // here
     *out = total;
 }
+// advice: Put __threadfence() between the write and the raising
+// mend: + 1; => + 1; __threadfence();

@@ -11,3 +11,5 @@ __global__ void digits(int* out, int value) {
     int count = split(value, digit); // here
     out[threadIdx.x] = count + digit[0] + spare[threadIdx.x];
 }
+// advice: make `digit` larger
+// mend: char digit[4] => char digit[5]

@@ -5,3 +5,5 @@ __global__ void two(const int* in, int* out, int k) {
     for (int j = 0; j < 4; j++) { first[j] = in[j]; second[j] = in[j + 4]; }
     out[threadIdx.x] = first[k] + second[k - 1]; // here
 }
+// advice: make `first` larger
+// mend: first[4], => first[5] = {},

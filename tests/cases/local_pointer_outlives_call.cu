@@ -10,3 +10,6 @@ __global__ void keep(int* out, int k) {
     squares(&table);
     *out = table[k]; // here
 }
+// advice: let the caller own the array
+// mend: int table[4]; => int* table = *result;
+// mend: int* table; => int own[4], *table = own;

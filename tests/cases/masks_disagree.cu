@@ -6,3 +6,5 @@ __global__ void sum(const int* in, int* out) {
     __syncthreads();
     out[threadIdx.x] = value;
 }
+// advice: they all give the same mask
+// mend: 0xffff0000 => 0xffffffff

@@ -5,3 +5,5 @@ __global__ void pick(const int* in, int* out) {
     if (in[threadIdx.x] < 31) found = &in[threadIdx.x];
     out[threadIdx.x] = *found; // here
 }
+// advice: test the pointer against nullptr
+// mend: out[threadIdx.x] = => if (found != nullptr) out[threadIdx.x] =

@@ -11,3 +11,5 @@ __global__ void rounds(const int* in, int* out) {
     __syncthreads();
     out[threadIdx.x] = sum + length;
 }
+// advice: between line 9 and line 10
+// mend: in[k]; => in[k]; __syncthreads();

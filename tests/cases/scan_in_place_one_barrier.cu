@@ -10,3 +10,6 @@ __global__ void scan(const int* in, int* out) {
     }
     out[t] = part[t];
 }
+// advice: read into a variable, call __syncthreads(), then write
+// advice: outside the test on line 9
+// mend: if (t >= step) part[t] += part[t - step]; => int other = t >= step ? part[t - step] : 0; __syncthreads(); part[t] += other;

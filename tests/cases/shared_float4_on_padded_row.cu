@@ -6,3 +6,5 @@ __global__ void rows(float* out) {
     float4 v = *reinterpret_cast<float4*>(tile[threadIdx.x]); // here
     out[threadIdx.x] = v.x + v.w;
 }
+// advice: make each row a multiple of 16 bytes long
+// mend: [4][9] => [4][12]

@@ -7,3 +7,5 @@ __global__ void stage(const float* in, float* out) {
     __syncthreads();
     out[i] = tile[31 - threadIdx.x];
 }
+// advice: count from the block's start, with threadIdx
+// mend: tile[i] => tile[threadIdx.x]

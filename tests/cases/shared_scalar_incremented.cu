@@ -8,3 +8,5 @@ __global__ void count(int* out) {
     __syncthreads();
     if (threadIdx.x == 0) *out = total;
 }
+// advice: one atomic call
+// mend: total++ => atomicAdd(&total, 1)

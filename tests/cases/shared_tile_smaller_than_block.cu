@@ -7,3 +7,5 @@ __global__ void flip(const float* in, float* out) {
     __syncthreads();
     out[y * 16 + x] = tile[y % 8][15 - x];
 }
+// advice: make `tile` large enough
+// mend: tile[8][16] => tile[16][16]

@@ -5,3 +5,5 @@ __global__ void count(int* lock, int* total) {
     *total += 1; // here
     atomicExch(lock, 0);
 }
+// advice: Put __threadfence() between the write
+// mend: += 1; => += 1; __threadfence();

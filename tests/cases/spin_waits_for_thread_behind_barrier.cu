@@ -6,3 +6,6 @@ __global__ void wait(int* flag) {
     __syncthreads();
     if (threadIdx.x == 40) atomicExch(flag, 1);
 }
+// advice: before any barrier
+// mend: if (threadIdx.x == 40) atomicExch(flag, 1); =>
+// mend: __syncthreads(); => if (threadIdx.x == 40) atomicExch(flag, 1); __syncthreads();

@@ -6,3 +6,5 @@ __global__ void halve(volatile int* out) {
         __syncthreads(); // here
     }
 }
+// advice: a bound that it can reach
+// mend: step >= 0 => step > 0

@@ -4,3 +4,5 @@ __global__ void fill(int* out) {
     out[threadIdx.x] = threadIdx.x;
     __syncwarp(32); // here
 }
+// advice: it is 0xffffffff
+// mend: __syncwarp(32) => __syncwarp(0xffffffff)

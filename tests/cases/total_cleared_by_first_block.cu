@@ -6,3 +6,6 @@ __global__ void sum(const int* in, int* total) {
     __syncthreads();
     atomicAdd(total, in[i]); // here
 }
+// advice: before or after this launch
+// mend: if (i == 0) *total = 0; =>
+// result: arg1 = 4560

@@ -7,3 +7,6 @@ __global__ void count(int* locks, int* total) {
     __threadfence();
     atomicExch(&locks[blockIdx.x], 0);
 }
+// advice: use one flag or lock for both threads
+// mend: CAS(&locks[blockIdx.x] => CAS(&locks[0]
+// mend: Exch(&locks[blockIdx.x] => Exch(&locks[0]

@@ -7,3 +7,5 @@ __device__ int sign(int x) {
 __global__ void signs(const int* in, int* out) {
     out[threadIdx.x] = sign(in[threadIdx.x]); // here
 }
+// advice: a return at the end of its function
+// mend: return -1; => return -1; return 0;

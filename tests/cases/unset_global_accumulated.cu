@@ -3,3 +3,5 @@
 __global__ void axpy(const float* x, float* y) {
     y[threadIdx.x] += 2 * x[threadIdx.x]; // here
 }
+// advice: start from zeros
+// mend: empty:32 => zeros:32

@@ -5,3 +5,5 @@ __global__ void mode(const int* in, int* out) {
     for (int k = 0; k < 16; k++) counts[in[k] % 4]++; // here
     out[threadIdx.x] = counts[threadIdx.x]; // here
 }
+// advice: fill it first
+// mend: int counts[4]; => int counts[4] = {};

@@ -6,3 +6,5 @@ __global__ void histogram(const int* in, int* out) {
     __syncthreads();
     if (threadIdx.x < 8) atomicAdd(&out[threadIdx.x], bins[threadIdx.x]); // here
 }
+// advice: set it to zero, and call __syncthreads()
+// mend: bins[8]; => bins[8]; if (threadIdx.x < 8) bins[threadIdx.x] = 0; __syncthreads();

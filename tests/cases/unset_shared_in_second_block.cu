@@ -7,3 +7,5 @@ __global__ void scale(const float* in, float* out) {
     __syncthreads();
     out[i] = in[i] * factor; // here
 }
+// advice: one thread of every block
+// mend: i == 0 => threadIdx.x == 0

@@ -5,3 +5,5 @@ __global__ void colour(float* out) {
     pixel.x = pixel.y = pixel.z = threadIdx.x;
     reinterpret_cast<float4*>(out)[threadIdx.x] = pixel; // here
 }
+// advice: with = {}
+// mend: float4 pixel; => float4 pixel = {};

@@ -5,3 +5,5 @@ __global__ void total(const int* in, int* out, unsigned n) {
     for (unsigned k = n - 1; k >= 0; k--) sum += in[k % 8]; // here
     out[threadIdx.x] = sum;
 }
+// advice: use an int
+// mend: unsigned k => int k

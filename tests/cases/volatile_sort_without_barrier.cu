@@ -15,3 +15,6 @@ __global__ void sort(const int* in, int* out) {
     __syncthreads();
     out[t] = keys[t];
 }
+// advice: end every round with __syncthreads()
+// mend: if (at == 63) continue; => if (at != 63) {
+// mend: = left; } => = left; } } __syncthreads();

@@ -11,3 +11,6 @@ __global__ void sum(const int* in, int* out) {
     if (t < 32) last_warp(part, t); // here
     if (t == 0) *out = part[0];
 }
+// advice: call __syncwarp(), then write
+// mend: part[t] += part[t + step]; => { int other = part[t + step]; __syncwarp(); part[t] += other; __syncwarp(); }
+// result: arg1 = 2016

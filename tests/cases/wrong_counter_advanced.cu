@@ -6,3 +6,5 @@ __global__ void table(const float* in, float* out, int n) {
         for (int j = 0; j < n; i++) sum += in[j]; // here
     out[threadIdx.x] = sum;
 }
+// advice: move the loop's variable
+// mend: j < n; i++ => j < n; j++

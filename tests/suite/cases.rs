@@ -1,12 +1,14 @@
 //! The kernels in tests/cases. Each starts with how to launch it and what to expect: see `case`.
 //!
-//! A faulty one has one fault, on a line marked `// here`. A clean one must show that its result is right:
-//! by a `// result:` line, by an H100's buffers in h100.json, or by an `assert` that a thread reaches.
+//! A faulty one has one fault, on a line marked `// here`, and may end with a change that follows its advice:
+//! see `mend`. A clean one must show that its result is right: by a `// result:` line, by an H100's buffers in
+//! h100.json, or by an `assert` that a thread reaches.
 
 mod buffer;
 pub mod case;
+mod mend;
 
-use crate::harness::{Learner, Ran, files_in, gpu_test, read, stem, test, tests};
+use crate::harness::{Learner, Ran, assert_has, files_in, gpu_test, read, stem, test, tests};
 use case::{Case, Outcome};
 use libtest_mimic::Trial;
 use serde::Deserialize;
@@ -18,6 +20,7 @@ pub fn all() -> Vec<Trial> {
     let mut tests = tests![test:
         a_clean_case_that_checks_nothing_is_refused,
         a_wrong_expectation_is_refused,
+        every_kind_of_finding_has_a_mended_case,
     ];
     for path in files_in("tests/cases", "cu") {
         let name = stem(&path).to_owned();
@@ -61,7 +64,11 @@ fn holds_on_the_simulator(case: &Case) {
     let ran = launch(&learner, &case.path, "sim");
     match &case.outcome {
         Outcome::Clean => check_clean(case, &learner, &ran.exits(0)),
-        Outcome::Finding { kind } => check_finding(case, kind, &ran.exits(1)),
+        Outcome::Finding { kind } => {
+            let ran = ran.exits(1);
+            check_finding(case, kind, &ran);
+            check_advice(case, &learner, &ran);
+        }
         Outcome::Unsupported => {
             ran.exits(2).says(&["does not support", "on line"]);
         }
@@ -86,6 +93,24 @@ fn check_finding(case: &Case, kind: &str, ran: &Ran) {
     let lines: Vec<usize> = serde_json::from_value(findings[0]["lines"].clone()).unwrap();
     let is_marked = |&line: &usize| case.source.lines().nth(line - 1).unwrap().contains("// here");
     assert!(lines.len() <= 4 && lines.iter().any(is_marked), "{}", ran.text);
+}
+
+fn check_advice(case: &Case, learner: &Learner, faulty: &Ran) {
+    let Some(mend) = &case.mend else { return };
+    let advice: Vec<&str> = mend.advice.iter().map(String::as_str).collect();
+    assert_has(faulty.json()["findings"][0]["help"].as_str().unwrap(), &advice);
+    let mended = learner.write("mended.cu", mend.source.replace("// result:", "//"));
+    launch(learner, Path::new(&mended), "sim").exits(0);
+    assert_eq!(compare_buffers(&case.results, learner, "sim"), Ok(()));
+}
+
+fn every_kind_of_finding_has_a_mended_case() {
+    use warpbook::FindingKind::*;
+    let cases: Vec<Case> = files_in("tests/cases", "cu").iter().map(|path| Case::read(path)).collect();
+    for kind in [OutOfBounds, Misaligned, Race, Uninitialised, DivergentBarrier, BadWarpMask, EndlessLoop, Assertion] {
+        let outcome = Outcome::Finding { kind: kind.name().into() };
+        assert!(cases.iter().any(|case| case.outcome == outcome && case.mend.is_some()), "{kind}");
+    }
 }
 
 fn check_clean(case: &Case, learner: &Learner, ran: &Ran) {

@@ -11,6 +11,7 @@ mod lessons;
 mod library;
 mod progress;
 mod released;
+mod remarks;
 mod setup;
 mod sources;
 mod stock;
@@ -31,6 +32,7 @@ fn main() -> std::process::ExitCode {
         progress::all,
         launch::all,
         sources::all,
+        remarks::all,
         library::all,
         kernels::all,
         gpu::all,

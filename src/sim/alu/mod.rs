@@ -50,6 +50,30 @@ pub struct Alu {
     rows: Box<RowFn>,
     /// It takes the lanes one by one, and so counts as several steps.
     pub is_slow: bool,
+    pub role: Role,
+}
+
+/// What an integer operation does, for the checks that read how an address or a guard is made.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Add,
+    Multiply,
+    ShiftLeft,
+    /// `<=`
+    AtMost,
+    Other,
+}
+
+impl Role {
+    fn of(opcode: &Opcode) -> Role {
+        match opcode.name {
+            "add" => Role::Add,
+            "mul" if !opcode.has("hi") => Role::Multiply,
+            "shl" => Role::ShiftLeft,
+            "setp" if opcode.has_any(&["le", "ls"]) => Role::AtMost,
+            _ => Role::Other,
+        }
+    }
 }
 
 impl Alu {
@@ -69,13 +93,17 @@ impl Alu {
             "cvt" => convert::decode(opcode),
             _ if ty.is_float() => float::decode(opcode, ty),
             _ if carry::reads_flag(opcode) || carry::writes_flag(opcode) => carry::decode(opcode),
-            _ => integer::decode(opcode, ty.integer()),
+            _ => Some(Alu { role: Role::of(opcode), ..integer::decode(opcode, ty.integer())? }),
         }
     }
 
     /// For cheap, frequent operations: runs on every lane, with vector instructions.
     pub fn wide(operation: impl Fn(u64, u64, u64) -> u64 + Send + Sync + 'static) -> Alu {
-        Alu { rows: Box::new(move |out, [a, b, c, _], _| every_lane(out, a, b, c, &operation)), is_slow: false }
+        Alu {
+            rows: Box::new(move |out, [a, b, c, _], _| every_lane(out, a, b, c, &operation)),
+            is_slow: false,
+            role: Role::Other,
+        }
     }
 
     /// For the rest: runs on the active lanes alone.
@@ -85,7 +113,7 @@ impl Alu {
                 out[lane] = operation(inputs.map(|row| row[lane]));
             }
         };
-        Alu { rows: Box::new(rows), is_slow: true }
+        Alu { rows: Box::new(rows), is_slow: true, role: Role::Other }
     }
 
     pub fn copy() -> Alu {

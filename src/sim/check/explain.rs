@@ -1,5 +1,8 @@
 //! The words of every finding: what happened, where, to which thread, and what to try.
+//!
+//! The advice here suits a whole kind of finding. Where there is evidence, `advice` replaces it.
 
+use super::evidence::Row;
 use super::place::Place;
 use super::unset::{Origin, Use};
 use crate::report::finding::{Finding, FindingKind as Kind};
@@ -44,23 +47,25 @@ fn noun(direction: Direction) -> &'static str {
     }
 }
 
+const BOUNDS_HELP: &str = "an array of N elements runs from index 0 to N - 1";
+
 pub fn out_of_bounds(spot: &Spot, direction: Direction, place: &Place, bytes: usize) -> Finding {
-    let help = match place.object {
-        _ if place.offset < 0 => "guard the first elements too: an index such as i - 1 is negative when i is 0",
-        _ if place.offset >= 1 << 31 => "an index this large is usually an unsigned subtraction that went below zero",
-        Object::Shared(_) if place.array_bytes == 0 => {
-            "give the launch its dynamic shared memory: kernel.with_shared(bytes), or --shared BYTES"
-        }
-        Object::Shared(_) => "compare the array's size with the largest index that any thread of the block computes",
-        Object::Local { .. } => "an array of N elements ends at index N - 1: check the loop's bound",
-        _ => "check the index, and guard it (if (i < n)): the last block usually has threads to spare",
-    };
     let side = if place.offset < 0 { "before the start" } else { "past the end" };
     let message = format!("this {} is {side} of `{}`", noun(direction), place.label.name);
     let is_wide = bytes > place.label.stride(place.value_bytes);
     let extent = if is_wide { format!("{bytes} bytes from ") } else { String::new() };
     let action = format!("{} {extent}{}", verb(direction), place.element());
-    spot.label(Finding::new(Kind::OutOfBounds, message, help), &action).note(place.size_note())
+    spot.label(Finding::new(Kind::OutOfBounds, message, BOUNDS_HELP), &action).note(place.size_note())
+}
+
+pub fn outside_row(spot: &Spot, direction: Direction, start_of_row: &Place, row: Row) -> Finding {
+    let label = &start_of_row.label;
+    let side = if row.subscript < 0 { "before the start" } else { "past the end" };
+    let message = format!("this {} is {side} of a row of `{}`", noun(direction), label.name);
+    let mut subscripts = label.subscripts(start_of_row.offset, start_of_row.value_bytes);
+    subscripts[row.axis] = row.subscript;
+    let action = format!("{} {}", verb(direction), label.subscripted(&subscripts));
+    spot.label(Finding::new(Kind::OutOfBounds, message, BOUNDS_HELP), &action).note(start_of_row.size_note())
 }
 
 /// An access through a pointer that names no array.
@@ -69,7 +74,9 @@ pub fn nowhere(spot: &Spot, direction: Direction, object: Object) -> Finding {
         Finding::new(Kind::OutOfBounds, format!("this {} goes to {target}", noun(direction)), help)
     };
     let finding = match object {
-        Object::NULL => goes_to("a null pointer", "give the pointer a value before using it"),
+        Object::NULL => {
+            goes_to("a null pointer", "test the pointer against nullptr before you follow it, or point it at something")
+        }
         Object::Local { .. } => {
             goes_to("a variable of a function that has returned", "return the value, or let the caller own the array")
         }
@@ -89,37 +96,30 @@ pub fn bad_call(spot: &Spot) -> Finding {
 
 pub fn misaligned(spot: &Spot, direction: Direction, place: &Place, bytes: usize) -> Finding {
     let message = format!("a {bytes}-byte {} must start at a multiple of {bytes} bytes", noun(direction));
-    let help = "use the wide type only at indices that keep it aligned, and single elements for the rest";
+    let help = if place.label.dimensions.len() > 1 {
+        format!(
+            "make each row a multiple of {bytes} bytes long, and use the wide type only at indices that keep it aligned"
+        )
+    } else {
+        format!("start at an index that keeps it aligned, or move the {bytes} bytes one element at a time")
+    };
     let element = place.element();
     let action =
         format!("{} {bytes} bytes at {element}, which is {} bytes into the array", verb(direction), place.offset);
     spot.label(Finding::new(Kind::Misaligned, message, help), &action).note(place.size_note())
 }
 
-pub fn race(earlier: &Side, later: &Side, place: &Place, in_loop: bool) -> Finding {
+pub fn race(earlier: &Side, later: &Side, place: &Place) -> Finding {
     let either = |direction| earlier.direction == direction || later.direction == direction;
     let same_warp = earlier.block == later.block && earlier.thread / 32 == later.thread / 32;
-    let same_line = earlier.spot.line == later.spot.line;
-    let help = if either(Direction::Atomic) {
-        "an atomic is safe only against other atomics: finish the plain access first, with __syncthreads() or in another launch"
-    } else if !either(Direction::Load) {
-        "give each element one writer, or combine the values with an atomic such as atomicAdd"
-    } else if earlier.block != later.block {
-        "blocks cannot wait for each other: use an atomic such as atomicAdd, write to a second buffer, or use a second launch"
-    } else if same_line {
-        "if many threads update one element, use an atomic such as atomicAdd; if they work in steps, put __syncthreads() between the steps"
-    } else if in_loop {
-        "in a loop, put one __syncthreads() between the write and the read, and another between the read and the next round's write"
-    } else {
-        "put __syncthreads() between the write and the read"
-    };
+    let help = "order the two with a barrier, or make both atomic";
     let message =
         format!("nothing orders this {} and another thread's {}", noun(later.direction), noun(earlier.direction));
     let mut finding = Finding::new(Kind::Race, message, help).note(place.size_note());
     for side in [earlier, later] {
         finding = side.spot.label(finding, &format!("{} {}", verb(side.direction), place.element()));
     }
-    if same_warp && !same_line && either(Direction::Load) {
+    if same_warp && earlier.spot.line != later.spot.line && either(Direction::Load) {
         finding = finding.note("sharing a warp does not order them: even its lanes need __syncwarp() or a barrier");
     }
     finding
@@ -131,14 +131,17 @@ const STARTING_VALUE_HELP: &str = "give it a starting value where it is declared
 pub fn unset(origin: &Origin, spot: &Spot, lane: usize, used_for: Use) -> Finding {
     let finding = match origin {
         Origin::Variable { line } => {
-            Finding::new(Kind::Uninitialised, "a variable is used before anything has set it", STARTING_VALUE_HELP)
+            let help = "give it a value on every path: a starting value where it is declared, as in float sum = 0; \
+                        or a return at the end of its function";
+            Finding::new(Kind::Uninitialised, "a variable is used before anything has set it", help)
                 .at(*line, "a variable that has no value yet is used here")
         }
         Origin::Memory { line, place, offsets } => {
-            unset_read(*line, &Place { offset: offsets[lane].unwrap_or(place.offset), ..place.clone() })
+            unset_read(*line, &Place { offset: offsets[lane].unwrap_or(place.offset), ..place.clone() }, used_for)
         }
         Origin::Shuffle { line } => {
-            let help = "let every lane of the warp run the shuffle, and give the spare ones a neutral value such as 0";
+            let help = "let all 32 lanes run the shuffle with a full mask, in a block of whole warps, \
+                        and give the spare ones a neutral value such as 0";
             Finding::new(Kind::BadWarpMask, "a shuffle reads from a lane that takes no part in it", help)
                 .at(*line, "the lane read from has exited, does not exist, or is not in the mask")
         }
@@ -156,8 +159,17 @@ pub fn unset(origin: &Origin, spot: &Spot, lane: usize, used_for: Use) -> Findin
     spot.label(finding, action)
 }
 
-fn unset_read(line: u32, place: &Place) -> Finding {
+fn unset_read(line: u32, place: &Place, used_for: Use) -> Finding {
     let help = match place.object {
+        Object::Shared(_) if matches!(used_for, Use::AtomicTarget) => {
+            "shared memory starts with leftovers: set it to zero, and call __syncthreads() before the first atomic"
+        }
+        Object::Shared(_) if place.label.scalar => {
+            "each block has its own copy, which starts with leftovers: let one thread of every block write all of it"
+        }
+        Object::Local { .. } if place.label.scalar => {
+            "set every field, or give it a starting value where it is declared, with = {}"
+        }
         Object::Shared(_) => "shared memory starts with leftovers: write every element that is read, the edges too",
         Object::Local { .. } => "a local array starts with leftovers: fill it first, as in float a[4] = {};",
         _ => "an empty buffer holds leftovers: write it first, or start from zeros",
@@ -172,7 +184,7 @@ fn unset_read(line: u32, place: &Place) -> Finding {
 /// A thread has reached a fault that the compiler warned of.
 pub fn suspect(spot: &Spot, kind: Kind, message: &str) -> Finding {
     let help = match kind {
-        Kind::OutOfBounds => "an array of N elements runs from index 0 to N - 1",
+        Kind::OutOfBounds => BOUNDS_HELP,
         _ => STARTING_VALUE_HELP,
     };
     spot.label(Finding::new(kind, message, help), "gets here")
@@ -198,11 +210,27 @@ pub fn skipped_barrier(waiting: &Spot, absent: &Spot) -> Finding {
     absent.label(finding, "goes round the barrier and carries on here")
 }
 
+/// A thread at a barrier, and how often it has gone round the loop.
+pub struct Visit {
+    pub spot: Spot,
+    pub round: u32,
+}
+
+pub fn different_rounds(one: &Visit, other: &Visit) -> Finding {
+    let message = "threads of one block reach this barrier in different rounds of a loop";
+    let mut finding = Finding::new(Kind::DivergentBarrier, message, BARRIER_HELP);
+    for visit in [one, other] {
+        finding = visit.spot.label(finding, &format!("waits here in round {}", u64::from(visit.round) + 1));
+    }
+    finding
+}
+
+const OWN_MASK_HELP: &str = "a mask has one bit for each lane that makes the call, and they all give the same mask: for the whole warp, it is 0xffffffff";
 const MASK_HELP: &str = "the mask must name exactly the lanes that make the call: move the call out of the if, or get the mask from __ballot_sync before it";
 
 pub fn outside_mask(spot: &Spot, lane: usize, mask: u32) -> Finding {
     let message = "a lane calls a warp function with a mask that leaves it out";
-    let finding = Finding::new(Kind::BadWarpMask, message, MASK_HELP);
+    let finding = Finding::new(Kind::BadWarpMask, message, OWN_MASK_HELP);
     spot.label(finding, &format!("is lane {lane}, which is not in {mask:#010x}"))
 }
 
@@ -213,7 +241,7 @@ pub fn bad_width(spot: &Spot, width: u64) -> Finding {
 
 pub fn masks_differ(one: &Spot, mask: u32, other: &Spot, other_mask: u32) -> Finding {
     let message = "lanes that take part in one warp function give different masks";
-    let finding = Finding::new(Kind::BadWarpMask, message, MASK_HELP);
+    let finding = Finding::new(Kind::BadWarpMask, message, OWN_MASK_HELP);
     let finding = one.label(finding, &format!("gives {mask:#010x}"));
     other.label(finding, &format!("gives {other_mask:#010x}"))
 }
@@ -224,9 +252,25 @@ pub fn absent_lane(waiting: &Spot, mask: u32, absent: &Spot) -> Finding {
     absent.label(finding, "goes here instead")
 }
 
-pub fn endless(spot: &Spot) -> Finding {
-    let help =
-        "check that the loop's variable moves towards its bound, or that another thread can set what it waits for";
+/// Why a loop's test never lets it end.
+#[derive(Clone, Copy)]
+pub enum Stuck {
+    /// It holds for every value of its type.
+    AlwaysTrue,
+    /// It reads a flag or a lock, and the loop does nothing else.
+    Waiting,
+    Unchanged,
+}
+
+pub fn endless(spot: &Spot, stuck: Stuck) -> Finding {
+    let help = match stuck {
+        Stuck::AlwaysTrue => "the test is true for every value of the variable's type, as unsigned >= 0 is: use an int",
+        Stuck::Waiting => {
+            "no thread is left that can change what it waits for: raise the flag or release the lock on every path, \
+             and before any barrier that the waiting thread has not reached"
+        }
+        Stuck::Unchanged => "make every round move the loop's variable towards a bound that it can reach",
+    };
     let finding = Finding::new(Kind::EndlessLoop, "this loop never ends", help);
     spot.label(finding, "came back here with nothing changed that could end the loop")
 }
@@ -237,6 +281,7 @@ pub fn assertion(spot: &Spot, condition: Option<&str>) -> Finding {
         Some(condition) => format!("assertion failed: {condition}"),
         None => "the kernel called __trap()".into(),
     };
-    let finding = Finding::new(Kind::Assertion, message, "printf the values in the condition, for this thread");
+    let help = "printf the values in the condition for this thread, then mend the code or the input that gave them";
+    let finding = Finding::new(Kind::Assertion, message, help);
     spot.label(finding, "fails here")
 }

@@ -3,6 +3,7 @@
 //! A million threads may make the same mistake, and wording a finding is slow. So a check first
 //! offers a cheap [`Key`] to [`Log::count_repeats`], and words the finding only if that is new.
 
+use super::evidence::Evidence;
 use crate::report::finding::{Finding, FindingKind};
 use crate::sim::address::Object;
 use crate::sim::limits;
@@ -36,6 +37,7 @@ impl Key {
 pub(super) struct Entry {
     pub key: Key,
     pub finding: Finding,
+    pub evidence: Option<Evidence>,
 }
 
 #[derive(Default)]
@@ -60,18 +62,27 @@ impl Log {
         of_this_kind.count() >= MOST_KEPT_OF_A_KIND
     }
 
-    pub fn insert(&mut self, key: Key, mut finding: Finding, cases: u32) {
+    /// The evidence of a known finding, for a repeat to add to.
+    pub fn evidence_mut(&mut self, key: Key) -> Option<&mut Evidence> {
+        self.entries.iter_mut().find(|entry| entry.key == key)?.evidence.as_mut()
+    }
+
+    pub fn insert(&mut self, key: Key, mut finding: Finding, cases: u32, evidence: Option<Evidence>) {
         finding.repeats = u64::from(cases) - 1;
-        self.entries.push(Entry { key, finding });
+        self.entries.push(Entry { key, finding, evidence });
     }
 
     /// Counts or inserts a finding that is already worded, and is about no array.
     pub fn add(&mut self, finding: Finding, cases: u32) {
+        self.add_with(finding, cases, None);
+    }
+
+    pub fn add_with(&mut self, finding: Finding, cases: u32, evidence: Option<Evidence>) {
         let first_line = finding.lines.first().copied().unwrap_or(0);
         let last_line = finding.lines.last().copied().unwrap_or(0);
         let key = Key::on_lines(finding.kind, first_line, last_line);
         if !self.count_repeats(key, cases) {
-            self.insert(key, finding, cases);
+            self.insert(key, finding, cases, evidence);
         }
     }
 

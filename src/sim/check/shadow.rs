@@ -3,6 +3,7 @@
 //! An array is divided into *cells*. Each has a record of its last store, two of loads and two of
 //! atomics. A new access is compared with those that it could conflict with, and then joins them.
 
+use super::crowd::Crowds;
 use super::record::{Raw, Record, Touch};
 use super::view::View;
 use crate::report::profile::Direction;
@@ -15,7 +16,7 @@ const MOST_AGREEING: usize = 1024;
 
 /// Any number of threads may read a word at once, but two records are enough: the latest, and a
 /// *witness*, which is the one furthest from it. A later writer cannot be ordered after both by a
-/// barrier or `__syncwarp` and still miss the rest.
+/// barrier or a whole warp's `__syncwarp` and still miss the rest. For a partial one, see `crowd`.
 type Pair = [Raw; 2];
 
 #[inline]
@@ -53,10 +54,12 @@ pub struct Shadow {
     atomics: Vec<Pair>,
     /// By cell, other stores of the value that it holds. Following any one of them is enough.
     agreeing: FxHashMap<usize, Vec<Record>>,
+    /// Present if the kernel has a `__syncwarp` that may leave lanes out.
+    crowds: Option<Crowds>,
 }
 
 impl Shadow {
-    pub fn new(array_bytes: usize) -> Shadow {
+    pub fn new(array_bytes: usize, has_partial_sync: bool) -> Shadow {
         let cells = array_bytes.div_ceil(4);
         Shadow {
             array_bytes,
@@ -65,6 +68,7 @@ impl Shadow {
             loads: vec![Pair::default(); cells],
             atomics: Vec::new(),
             agreeing: FxHashMap::default(),
+            crowds: has_partial_sync.then(Crowds::default),
         }
     }
 
@@ -93,6 +97,9 @@ impl Shadow {
         } else {
             self.conflicting_atomic(cell, touch, view)
         };
+        if let Some(crowds) = &mut self.crowds {
+            crowds.keep(cell, self.loads[cell], view);
+        }
         remember(&mut self.loads[cell], Record::new(touch, view), view);
         race
     }
@@ -109,7 +116,8 @@ impl Shadow {
             }
             return None;
         }
-        let with_load = first_conflict(&self.loads[cell], touch, view);
+        let with_load = first_conflict(&self.loads[cell], touch, view)
+            .or_else(|| self.crowds.as_mut()?.take_conflict(cell, touch, view));
         let race = with_load.or(with_store).or_else(|| self.conflicting_atomic(cell, touch, view));
 
         if touch.direction == Direction::Atomic || touch.strength >= Strength::Atomic {
@@ -142,6 +150,8 @@ impl Shadow {
     #[cold]
     fn halve_cells(&mut self) {
         self.cell_shift -= 1;
+        // The crowds are by cell. Forgetting them can only hide a race.
+        self.crowds = self.crowds.take().map(|_| Crowds::default());
         let cells = self.array_bytes.div_ceil(1 << self.cell_shift);
         self.stores = each_twice(&self.stores, cells);
         self.loads = each_twice(&self.loads, cells);

@@ -5,7 +5,7 @@
 //! see the request, and last the bytes move.
 
 use super::machine::Global;
-use super::request::Request;
+use super::request::{Request, all_fit};
 use super::step::Step;
 use crate::report::profile::Direction;
 use crate::sim::address::{self, Object};
@@ -14,7 +14,7 @@ use crate::sim::alu::atomic::Update;
 use crate::sim::check::{Unset, Use};
 use crate::sim::lane::{Row, first_lane, lanes, lanes_where};
 use crate::sim::limits;
-use crate::sim::program::{Access, Instruction, Op, Strength};
+use crate::sim::program::{Access, Arrays, Instruction, Op, Strength};
 
 /// Each lane's generic address.
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
@@ -23,21 +23,6 @@ fn locate(base: &Row, access: &Access, addresses: &mut Row) {
         let address = base[lane].wrapping_add(access.offset as u64);
         addresses[lane] = if access.short { address::shared_to_generic(address) } else { address };
     }
-}
-
-/// Whether every lane, active or not, is aligned and at most `last_offset` bytes after `start`.
-/// It has no branch, so that it becomes vector instructions.
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
-fn all_fit(addresses: &Row, start: u64, last_offset: u64, width: u64) -> bool {
-    let mut trouble = 0;
-    for address in addresses {
-        let offset = address.wrapping_sub(start);
-        // A subtraction that goes below zero sets the top bit.
-        let outside = (offset | last_offset.wrapping_sub(offset)) >> 63;
-        let misaligned = offset & (width - 1);
-        trouble |= outside | misaligned;
-    }
-    trouble == 0
 }
 
 impl Step<'_, '_> {
@@ -63,6 +48,9 @@ impl Step<'_, '_> {
             let start = extent.start;
             let mut request =
                 Request { instruction, access, direction, addresses: &addresses, object, start, lanes: pending };
+            let outside_their_rows = self.check_rows(&request);
+            request.lanes &= !outside_their_rows;
+            pending &= !outside_their_rows;
             let last_offset = (extent.bytes as u64).wrapping_sub(width);
             if all_fit(&addresses, object.address(), last_offset, width) {
                 pending = 0;
@@ -111,7 +99,7 @@ impl Step<'_, '_> {
             probe.accessed(request, self.frame.first_row);
         }
         if request.object.is_local() {
-            return;
+            return self.note_touched(request.object);
         }
         let Some(allocation) = self.allocation(request.object, 0) else { return };
         let is_traffic = !allocation.constant;
@@ -121,9 +109,19 @@ impl Step<'_, '_> {
         }
         if self.is_checked() {
             self.path.last_access = Some(self.path.site());
+            if is_traffic {
+                self.note_touched(request.object);
+            }
             if can_race {
                 self.check_for_races(request);
             }
+        }
+    }
+
+    #[inline]
+    fn note_touched(&mut self, array: Object) {
+        if let Some(checks) = &mut self.machine.checks {
+            checks.touched[self.path.pc as usize].include(Arrays::of(array));
         }
     }
 

@@ -1,7 +1,7 @@
 //! `__syncthreads` and its relatives.
 //!
 //! A barrier opens when no path of the block can run, wherever each is waiting. A checked run first
-//! asks whether they all wait at the same barrier, and whether any thread went round it.
+//! asks whether they all wait at the same barrier in the same round, and whether any thread went round it.
 
 use super::block::Block;
 use super::machine::Machine;
@@ -9,7 +9,7 @@ use super::path::{Path, Site, State, common_length};
 use super::warp::Warp;
 use crate::report::finding::Finding;
 use crate::sim::Stop;
-use crate::sim::check::{Unset, explain};
+use crate::sim::check::{Evidence, Unset, explain};
 use crate::sim::lane::{ALL_LANES, first_lane, thread_of, true_lanes};
 use crate::sim::program::{Op, Program, Reduce, reaches};
 
@@ -45,8 +45,11 @@ impl Block {
             return Err(Stop::Fault);
         }
         if machine.checks.is_some() {
-            if let Some(finding) = self.different_barriers(machine).or_else(|| self.skipped_barrier(machine)) {
-                machine.log.add(finding, 1);
+            let fault = self.different_barriers(machine).or_else(|| self.skipped_barrier(machine));
+            if let Some(finding) = fault.or_else(|| self.different_rounds(machine)) {
+                let mut trails: Vec<_> = self.arrivals().map(|arrival| arrival.path.trail()).collect();
+                trails.dedup();
+                machine.log.add_with(finding, 1, Some(Evidence::Absence(trails)));
             }
             self.common.order.barrier();
         }

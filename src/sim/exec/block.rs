@@ -54,8 +54,12 @@ impl Block {
         block.common.probe = None;
         block.next_probe_step = FIRST_PROBE_STEP;
         block.forget_shared(machine);
-        if machine.checks.is_some() {
-            block.common.shadows = machine.linked.shared.iter().map(|place| Shadow::new(place.len())).collect();
+        if let Some(checks) = &machine.checks {
+            let arrays = machine.linked.shared.iter();
+            block.common.shadows = arrays.map(|place| Shadow::new(place.len(), checks.has_partial_sync)).collect();
+            for warp in &mut block.warps {
+                warp.rounds = vec![[0; 32]; checks.loops.all.len()];
+            }
             block.common.order = BlockOrder::new(index, threads);
             block.next_probe_step = FIRST_CHECKED_PROBE_STEP;
         }

@@ -3,8 +3,8 @@
 use super::request::Request;
 use super::step::Step;
 use crate::report::finding::FindingKind;
-use crate::sim::check::{Key, explain};
-use crate::sim::lane::{first_lane, lanes_where};
+use crate::sim::check::{Evidence, Key, Place, Row, Stray, explain};
+use crate::sim::lane::{first_lane, lanes, lanes_where};
 
 impl Step<'_, '_> {
     /// Returns the lanes that it reported, which must not touch memory.
@@ -26,19 +26,39 @@ impl Step<'_, '_> {
 
     fn report_lanes(&mut self, request: &Request, kind: FindingKind, mask: u32) {
         let key = Key::on_line(kind, self.line()).in_array(request.object);
-        if mask == 0 || self.machine.log.count_repeats(key, mask.count_ones()) {
-            return;
+        let Some(furthest) = lanes(mask).map(|lane| request.offset(lane)).max() else { return };
+        if !self.machine.log.count_repeats(key, mask.count_ones()) {
+            self.report_first_case(request, key, mask);
         }
+        if let Some(Evidence::Stray(stray)) = self.machine.log.evidence_mut(key) {
+            stray.furthest = stray.furthest.max(furthest);
+        }
+    }
+
+    fn report_first_case(&mut self, request: &Request, key: Key, mask: u32) {
         let lane = first_lane(mask);
         let spot = self.spot(lane);
         let bytes = request.access.bytes();
-        let finding = match self.place(request, request.offset(lane)) {
-            Some(place) if kind == FindingKind::Misaligned => {
-                explain::misaligned(&spot, request.direction, &place, bytes)
+        let place = self.place(request, request.offset(lane));
+        let finding = match &place {
+            Some(place) if key.kind == FindingKind::Misaligned => {
+                explain::misaligned(&spot, request.direction, place, bytes)
             }
-            Some(place) => explain::out_of_bounds(&spot, request.direction, &place, bytes),
+            Some(place) => explain::out_of_bounds(&spot, request.direction, place, bytes),
             None => explain::nowhere(&spot, request.direction, request.object),
         };
-        self.machine.log.insert(key, finding, mask.count_ones());
+        let evidence = place.map(|place| self.stray(request, lane, place, None));
+        self.machine.log.insert(key, finding, mask.count_ones(), evidence);
+    }
+
+    pub fn stray(&self, request: &Request, lane: usize, place: Place, row: Option<Row>) -> Evidence {
+        Evidence::Stray(Stray {
+            trail: self.path.trail(),
+            furthest: place.offset,
+            place,
+            row,
+            bytes: request.access.bytes(),
+            is_first_thread: self.common.index == 0 && self.warp.index == 0 && lane == 0,
+        })
     }
 }

@@ -10,6 +10,7 @@ impl Step<'_, '_> {
     #[inline]
     pub fn branch(&mut self, taken: u32, target: u32, join: u32) {
         let pc = self.path.pc;
+        self.count_rounds(taken);
         if taken == 0 {
             self.path.pc += 1;
             return;

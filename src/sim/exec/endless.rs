@@ -6,11 +6,12 @@
 use super::block::{Block, Pause};
 use super::machine::Machine;
 use super::path::State;
-use super::probe::Probe;
+use super::probe::{Loop, Probe};
 use crate::sim::Stop;
-use crate::sim::check::explain;
+use crate::sim::alu::Role;
+use crate::sim::check::explain::{self, Stuck};
 use crate::sim::lane::{first_lane, thread_of};
-use crate::sim::program::Op;
+use crate::sim::program::{Flow, Instruction, Op};
 
 const LONGEST_PROBE_STEPS: u64 = 1 << 21;
 const MOST_STEPS_BETWEEN_PROBES: u64 = 1 << 25;
@@ -55,11 +56,31 @@ impl Block {
 
     /// The first of the learner's lines with a branch of the loop, or else the line that called it.
     pub fn loop_line(&self, machine: &Machine) -> u32 {
-        let outermost = self.common.probe.as_ref().and_then(|probe| probe.outermost_loop).unwrap_or_default();
-        let body = &machine.program().code[outermost.first as usize..=outermost.last as usize];
-        let branches = body.iter().filter(|instruction| matches!(instruction.op, Op::Branch { .. }));
+        let branches = self.loop_body(machine).iter().filter(|instruction| matches!(instruction.op, Op::Branch { .. }));
         let lines = branches.map(|branch| branch.line).filter(|&line| line != 0);
-        lines.min().unwrap_or(outermost.caller_line)
+        lines.min().unwrap_or(self.outermost_loop().caller_line)
+    }
+
+    fn outermost_loop(&self) -> Loop {
+        self.common.probe.as_ref().and_then(|probe| probe.outermost_loop).unwrap_or_default()
+    }
+
+    fn loop_body<'a>(&self, machine: &Machine<'a>) -> &'a [Instruction] {
+        let outermost = self.outermost_loop();
+        &machine.program().code[outermost.first as usize..=outermost.last as usize]
+    }
+
+    fn why_endless(&self, machine: &Machine) -> Stuck {
+        let mut ops = self.loop_body(machine).iter().map(|instruction| &instruction.op);
+        let has_polled = self.warps.iter().flat_map(|warp| &warp.paths).any(|path| path.polls > 0);
+        let counts = |op: &Op| matches!(op, Op::Compute(alu, _) if alu.role == Role::Add);
+        if ops.clone().any(|op| matches!(op, Op::Compute(_, Flow::Foregone))) {
+            Stuck::AlwaysTrue
+        } else if has_polled && !ops.any(counts) {
+            Stuck::Waiting
+        } else {
+            Stuck::Unchanged
+        }
     }
 
     pub fn report_endless(&self, machine: &mut Machine) -> Stop {
@@ -67,7 +88,8 @@ impl Block {
         let looping = self.first_thread(|state| state == State::Yielded);
         let thread = looping.or_else(|| self.first_thread(|_| true)).unwrap_or(0);
         let spot = machine.spot(self.common.index, thread, self.loop_line(machine));
-        machine.log.add(explain::endless(&spot), 1);
+        let finding = explain::endless(&spot, self.why_endless(machine));
+        machine.log.add(finding, 1);
         Stop::Fault
     }
 

@@ -5,9 +5,10 @@
 
 use super::collective::Input;
 use super::machine::Machine;
-use super::path::State;
+use super::path::{Path, State};
 use super::warp::Warp;
 use crate::report::finding::Finding;
+use crate::sim::check::Evidence;
 use crate::sim::check::explain::{self, Spot};
 use crate::sim::lane::{Row, first_lane, has_lane, lanes, thread_of};
 
@@ -23,7 +24,13 @@ impl Warp {
     pub fn check_masks(&self, machine: &mut Machine, block: u64, group: u32, masks: &Row) {
         if let Some(finding) = self.first_bad_mask(machine, block, group, masks) {
             machine.log.add(finding, 1);
+        } else if let Some(finding) = self.lane_that_went_around(machine, block, group, masks) {
+            machine.log.add_with(finding, 1, Some(self.absence_from(group)));
         }
+    }
+
+    fn absence_from(&self, waiting: u32) -> Evidence {
+        Evidence::Absence(self.paths_with(waiting).map(Path::trail).collect())
     }
 
     fn first_bad_mask(&self, machine: &Machine, block: u64, group: u32, masks: &Row) -> Option<Finding> {
@@ -41,10 +48,16 @@ impl Warp {
                 }
             }
         }
+        None
+    }
+
+    fn lane_that_went_around(&self, machine: &Machine, block: u64, group: u32, masks: &Row) -> Option<Finding> {
         let leader = self.paths_with(group).next()?;
         let lane = first_lane(leader.lanes);
-        let absentee = self.went_around(machine.program(), leader, mask(lane))?;
-        Some(explain::absent_lane(&spot(lane), mask(lane), &machine.spot(block, absentee.thread, absentee.line)))
+        let mask = masks[lane] as u32;
+        let absentee = self.went_around(machine.program(), leader, mask)?;
+        let absent = machine.spot(block, absentee.thread, absentee.line);
+        Some(explain::absent_lane(&self.spot_of(machine, block, lane), mask, &absent))
     }
 
     /// Called when nothing in the block can run, and lanes of this warp still wait at a collective.
@@ -62,7 +75,7 @@ impl Warp {
         };
         let absent = self.spot_of(machine, block, first_lane(absent_lanes));
         let finding = explain::absent_lane(&self.spot_of(machine, block, lane), mask, &absent);
-        machine.log.add(finding, 1);
+        machine.log.add_with(finding, 1, Some(self.absence_from(waiting.lanes)));
     }
 
     /// Where one of the live lanes stands.

@@ -27,6 +27,8 @@ mod printf;
 mod probe;
 mod races;
 mod request;
+mod rounds;
+mod rows;
 pub mod schedule;
 mod step;
 mod unset;

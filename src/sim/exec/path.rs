@@ -3,6 +3,8 @@
 //! A warp starts as one path. A branch on which its lanes disagree splits it, and both halves note
 //! the *join*: the place where the branch's arms meet, and where they will wait for each other.
 
+use crate::sim::program::Trail;
+
 /// A call in progress. Lanes on different paths may use the same rows for different functions,
 /// which is safe because every write is masked.
 #[derive(Clone, Copy, PartialEq, Default)]
@@ -83,6 +85,10 @@ impl Path {
             None if depth + 1 == self.frames.len() => self.pc,
             None => 0,
         })
+    }
+
+    pub fn trail(&self) -> Trail {
+        self.frames[1..].iter().map(|frame| frame.call).chain([self.pc]).collect()
     }
 
     pub fn same_site(&self, other: &Path) -> bool {

@@ -8,9 +8,9 @@ use crate::report::finding::FindingKind;
 use crate::report::profile::Direction;
 use crate::sim::address::Object;
 use crate::sim::check::explain::{self, Side};
-use crate::sim::check::{Flag, Key, Record, Shadow, Touch, View};
+use crate::sim::check::{Apart, Clash, Deed, Evidence, Flag, Key, Record, Shadow, Touch, View};
 use crate::sim::lane::{has_lane, lanes, thread_of};
-use crate::sim::program::{Strength, reaches};
+use crate::sim::program::Strength;
 
 /// A lane of the request, and the access that it races with.
 struct Race {
@@ -38,7 +38,7 @@ impl Step<'_, '_> {
             Object::Shared(index) => &mut self.common.shadows[index],
             Object::Global(id) if checks.global_races => {
                 let bytes = self.machine.global.get(id).map_or(0, |allocation| allocation.bytes.len());
-                checks.shadows.entry(id).or_insert_with(|| Shadow::new(bytes))
+                checks.shadows.entry(id).or_insert_with(|| Shadow::new(bytes, checks.has_partial_sync))
             }
             _ => {
                 self.synchronise_only(request);
@@ -84,7 +84,15 @@ impl Step<'_, '_> {
 
     fn report_race(&mut self, request: &Request, race: Race) {
         let key = Key::on_lines(FindingKind::Race, race.earlier.line(), self.line()).in_array(request.object);
+        let apart = self.how_far_from(race.earlier);
+        let is_whole_warp = self.path.lanes == self.warp.live;
+        let overwrites_a_neighbour = apart == Apart::Lanes && race.earlier.direction() == Direction::Load;
         if self.machine.log.count_repeats(key, 1) {
+            if let Some(Evidence::Clash(clash)) = self.machine.log.evidence_mut(key) {
+                clash.furthest_apart = clash.furthest_apart.max(apart);
+                clash.is_whole_warp &= is_whole_warp;
+                clash.overwrites_a_neighbour |= overwrites_a_neighbour;
+            }
             return;
         }
         let Some(place) = self.place(request, request.offset(race.lane)) else { return };
@@ -94,8 +102,30 @@ impl Step<'_, '_> {
             spot: self.spot(race.lane),
             direction: request.direction,
         };
-        let finding = explain::race(&self.side_of(race.earlier), &later, &place, self.is_in_loop());
-        self.machine.log.insert(key, finding, 1);
+        let finding = explain::race(&self.side_of(race.earlier), &later, &place);
+        let address = request.addresses[race.lane];
+        let clash = Clash {
+            trail: self.path.trail(),
+            array: request.object,
+            later: Deed { line: self.line(), direction: request.direction },
+            earlier: Deed { line: race.earlier.line(), direction: race.earlier.direction() },
+            furthest_apart: apart,
+            is_whole_warp,
+            overwrites_a_neighbour,
+            lanes_collide: lanes(request.lanes).filter(|&lane| request.addresses[lane] == address).count() > 1,
+        };
+        self.machine.log.insert(key, finding, 1, Some(Evidence::Clash(clash)));
+    }
+
+    fn how_far_from(&self, record: Record) -> Apart {
+        let threads_per_block = self.machine.linked.launch.threads_per_block();
+        if u64::from(record.thread / threads_per_block) != self.common.index {
+            Apart::Blocks
+        } else if record.thread % threads_per_block / 32 != self.warp.index {
+            Apart::Warps
+        } else {
+            Apart::Lanes
+        }
     }
 
     fn side_of(&self, record: Record) -> Side {
@@ -103,12 +133,6 @@ impl Step<'_, '_> {
         let block = u64::from(record.thread / threads_per_block);
         let thread = record.thread % threads_per_block;
         Side { block, thread, spot: self.machine.spot(block, thread, record.line()), direction: record.direction() }
-    }
-
-    /// Whether this instruction, or a call that led to it, can be reached again.
-    fn is_in_loop(&self) -> bool {
-        let repeats = |pc| reaches(&self.machine.program().code, pc, pc);
-        repeats(self.path.pc) || self.path.frames.iter().skip(1).any(|frame| repeats(frame.call))
     }
 
     /// Several threads may store the same value to a flag: whichever wins, the result is the same.

@@ -17,6 +17,21 @@ pub struct Request<'r> {
     pub lanes: u32,
 }
 
+/// Whether every lane, active or not, is aligned and at most `last_offset` bytes after `start`.
+/// It has no branch, so that it becomes vector instructions.
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+pub fn all_fit(addresses: &Row, start: u64, last_offset: u64, width: u64) -> bool {
+    let mut trouble = 0;
+    for address in addresses {
+        let offset = address.wrapping_sub(start);
+        // A subtraction that goes below zero sets the top bit.
+        let outside = (offset | last_offset.wrapping_sub(offset)) >> 63;
+        let misaligned = offset & (width - 1);
+        trouble |= outside | misaligned;
+    }
+    trouble == 0
+}
+
 impl Request<'_> {
     /// Bytes from the array's start. It may be out of bounds.
     #[inline]

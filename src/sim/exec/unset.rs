@@ -183,7 +183,7 @@ impl Step<'_, '_> {
         if !self.machine.log.count_repeats(key, cases) {
             let lane = first_lane(unset.lanes);
             let finding = explain::unset(origin, &self.spot(lane), lane, used_for);
-            self.machine.log.insert(key, finding, cases);
+            self.machine.log.insert(key, finding, cases, None);
         }
     }
 }

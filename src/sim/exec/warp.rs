@@ -14,6 +14,9 @@ use crate::sim::{Stop, limits};
 /// hold the lock that it wants.
 const PATIENCE: u32 = 8;
 
+/// For one loop: how often each lane has gone round since it came in.
+pub type Rounds = [u32; 32];
+
 /// Lanes that left the kernel together.
 pub struct Exit {
     pub lanes: u32,
@@ -37,6 +40,8 @@ pub struct Warp {
     pub exits: Vec<Exit>,
     /// Lanes in which a library function has branched on an unset value, which spoils its result.
     pub spoilt: Unset,
+    /// In a checked run, for each loop that holds a barrier.
+    pub rounds: Vec<Rounds>,
     /// Kept in a counted run.
     pub instructions: u64,
 }

@@ -11,7 +11,7 @@ pub const SINK: u32 = 0;
 pub const CARRY: u32 = 1;
 
 /// A register of the current frame, or a constant.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Source {
     /// A row, counted from the frame's first.
     Register(u32),
@@ -210,7 +210,7 @@ pub enum Shuffle {
 }
 
 /// A value that the hardware provides, such as `threadIdx.x`. The axes x, y and z are 0, 1 and 2.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Special {
     Thread(usize),
     BlockSize(usize),

@@ -10,20 +10,34 @@
 //! | `decode` | gives each instruction its meaning. **To add an instruction, start there** |
 //! | `lower` | the program under construction, and what each name in the PTX stands for |
 //! | `flow`, `joins`, `purpose` | what can be learnt from the finished code without running it |
+//! | `dependence`, `slice`, `loops`, `rows`, `index` | the same, for the checks and their advice |
+//! | `statement` | what only the source can tell those |
 //! | `instruction` | what the interpreter is given |
 
 mod decode;
+mod dependence;
 mod flow;
+mod index;
 mod instruction;
 mod joins;
 mod load;
+mod loops;
 mod lower;
 mod purpose;
+mod rows;
+mod slice;
+mod statement;
 
+pub use dependence::Dependence;
 pub use flow::reaches;
+pub use index::Index;
 pub use instruction::*;
+pub use loops::{BarrierLoops, Change};
+pub use rows::{Dimension, Subscripted, Term, find_subscripted};
+pub use slice::{Arrays, Reach, Slice, Trail};
 
 use super::memory::Label;
+use std::ops::Range;
 
 #[derive(Default)]
 pub struct Program {
@@ -37,6 +51,18 @@ pub struct Program {
     pub locals: Vec<LocalSlot>,
     /// The size of each of the kernel's parameters.
     pub parameter_bytes: Vec<usize>,
+}
+
+impl Program {
+    /// The positions of a function's instructions.
+    pub fn body(&self, function: usize) -> Range<u32> {
+        let end = self.functions.get(function + 1).map_or(self.code.len() as u32, |next| next.start);
+        self.functions[function].start..end
+    }
+
+    pub fn function_at(&self, position: u32) -> usize {
+        self.functions.partition_point(|function| function.start <= position) - 1
+    }
 }
 
 #[derive(Clone, Default)]

@@ -35,9 +35,8 @@ pub fn classify_loads(program: &mut Program) {
 
 /// The positions of each function's instructions.
 fn bodies(program: &Program) -> Vec<Range<usize>> {
-    let mut starts: Vec<usize> = program.functions.iter().map(|function| function.start as usize).collect();
-    starts.push(program.code.len());
-    starts.windows(2).map(|pair| pair[0]..pair[1]).collect()
+    let bodies = (0..program.functions.len()).map(|function| program.body(function));
+    bodies.map(|body| body.start as usize..body.end as usize).collect()
 }
 
 fn purposes(code: &[Instruction], body: Range<usize>, swaps: &Swaps) -> Vec<Purpose> {

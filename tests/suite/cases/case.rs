@@ -12,6 +12,7 @@
 //! launch: `1..4` counts up or down and includes both ends, and `-1*3` is three times -1. `prints` gives one whole
 //! line of output. Work both out from the source, and state only what holds in any order of the threads.
 
+use super::mend::Mend;
 use crate::harness::read;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -27,6 +28,7 @@ pub struct Case {
     pub results: BTreeMap<usize, Vec<f64>>,
     /// Lines that it prints, in any order.
     pub prints: Vec<String>,
+    pub mend: Option<Mend>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -52,10 +54,11 @@ impl Case {
         };
         let results = parse_results(source)?;
         let prints: Vec<String> = lines_with(source, "// prints:").map(String::from).collect();
-        if outcome != Outcome::Clean && !(results.is_empty() && prints.is_empty()) {
-            return Err("only a clean case can have `// result:` or `// prints:` lines".into());
+        let mend = Mend::parse(source)?;
+        if outcome != Outcome::Clean && mend.is_none() && !(results.is_empty() && prints.is_empty()) {
+            return Err("only a clean or mended case can have `// result:` or `// prints:` lines".into());
         }
-        Ok(Case { path: path.into(), source: source.into(), launch: launch.into(), outcome, results, prints })
+        Ok(Case { path: path.into(), source: source.into(), launch: launch.into(), outcome, results, prints, mend })
     }
 }
 

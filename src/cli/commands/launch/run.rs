@@ -46,6 +46,7 @@ pub fn launch(arguments: &Arguments) -> Result<Launched> {
             Err(why) => simulated.notes.push(format!("nothing was counted: {why}")),
         }
     }
+    simulated.notes.append(&mut simulated.remarks);
     simulated.notes.extend(source.host_code_note());
     if !warnings.is_empty() {
         simulated.notes.push(warnings);
