@@ -84,7 +84,11 @@ impl Channels {
         if direction == Direction::Load {
             return None;
         }
-        let fenced = order.threads.get(thread as usize)?.fenced.as_ref()?;
+        let past = order.threads.get(thread as usize)?;
+        let fenced = past.fenced.as_ref()?;
+        if let Some(wider) = &past.wider {
+            self.release(flag, wider, order.first_thread);
+        }
         self.release(flag, fenced, order.first_thread);
         let own = fenced.covers.last()?;
         Some(own.before.saturating_sub(1))

@@ -67,6 +67,16 @@ pub(super) struct Fenced {
 pub(super) struct ThreadOrder {
     pub seen: Seen,
     pub fenced: Option<Rc<Fenced>>,
+    /// An earlier fence that reaches further than the last one, and so still counts.
+    pub wider: Option<Rc<Fenced>>,
+}
+
+impl ThreadOrder {
+    fn pass(&mut self, fence: Rc<Fenced>) {
+        let scope = fence.scope;
+        let earlier = [self.fenced.replace(fence), self.wider.take()];
+        self.wider = earlier.into_iter().flatten().find(|earlier| earlier.scope > scope);
+    }
 }
 
 #[derive(Clone, Default)]
@@ -137,7 +147,7 @@ impl BlockOrder {
             let covers = vec![Cover { who: Who::Block(self.first_thread), before: self.now }];
             let fenced = Rc::new(Fenced { scope, covers, seen });
             for thread in &mut self.threads {
-                thread.fenced = Some(fenced.clone());
+                thread.pass(fenced.clone());
             }
         }
     }
@@ -206,7 +216,7 @@ impl BlockOrder {
         for lane in lanes(mask) {
             let covers = self.covers_of(warp, lane);
             let thread = self.thread_mut(thread_of(warp, lane));
-            thread.fenced = Some(Rc::new(Fenced { scope, covers, seen: thread.seen.clone() }));
+            thread.pass(Rc::new(Fenced { scope, covers, seen: thread.seen.clone() }));
         }
     }
 
