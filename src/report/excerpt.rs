@@ -43,7 +43,9 @@ impl Report {
         for note in notes(finding) {
             group = group.element(Level::NOTE.message(note));
         }
-        Renderer::plain().render(&[group.element(Level::HELP.message(&finding.help))])
+        let text = Renderer::plain().render(&[group.element(Level::HELP.message(&finding.help))]);
+        // The origin has named the file already, without a column. So the excerpt's own heading is empty.
+        text.lines().filter(|line| line.trim() != ":::").collect::<Vec<_>>().join("\n")
     }
 
     /// The byte at which a line's indentation ends.

@@ -1,6 +1,6 @@
-//! The notes on a launch that has no fault, but whose shape may not suit its kernel.
+//! What a launch says beside the kind of its fault: above all, that its shape may not suit its kernel.
 
-use crate::harness::{Learner, test, tests};
+use crate::harness::{Learner, assert_has, read, test, tests};
 use libtest_mimic::Trial;
 use warpbook::prelude::*;
 
@@ -18,6 +18,7 @@ pub fn all() -> Vec<Trial> {
         padding_and_filled_buffers_are_not_unwritten,
         an_overrun_is_shown_with_a_word_on_the_race_beside_it,
         an_analysis_shows_the_notes,
+        the_manual_shows_a_finding_as_it_is_printed,
     ]
 }
 
@@ -92,4 +93,12 @@ fn an_analysis_shows_the_notes() {
     let mut table = gpu.empty::<f32>(256).unwrap();
     let analysis = gpu.compile(TABLE).unwrap().analyse(2, 8, (&mut table, 16)).unwrap();
     assert!(analysis.to_string().contains("240 of the 256 elements"), "{analysis}");
+}
+
+fn the_manual_shows_a_finding_as_it_is_printed() {
+    let learner = Learner::new();
+    let source = "__global__ void fill(float* x) {\n    x[blockIdx.x * blockDim.x + threadIdx.x] = 1.0f;\n}";
+    let path = learner.write("fill.cu", source);
+    let ran = learner.run(["launch", &path, "fill", "--grid", "3", "--block", "4", "--", "empty:10"]).exits(1);
+    assert_has(&read("docs/simulator.md"), &[&format!("```text\n{}```", ran.stdout)]);
 }
