@@ -51,7 +51,8 @@ def test_our_own_cpu_job_hides_the_gpus_until_it_is_overruled(cluster: Shell) ->
 
 
 def test_a_persons_own_choice_is_not_overruled(here: Shell) -> None:
-    said = here.run(*devices(here, "--device", "gpu"), env={"CUDA_VISIBLE_DEVICES": ""}, code=2).text
+    here.env["CUDA_VISIBLE_DEVICES"] = ""
+    said = here.run(*devices(here, "--device", "gpu"), code=2).text
     assert HIDDEN in said and "CUDA_VISIBLE_DEVICES hides" in said
 
 
@@ -67,7 +68,7 @@ def test_a_persons_own_choice_is_not_overruled(here: Shell) -> None:
 def test_a_nodes_libraries_are_fetched_first(
     here: Shell, options: str, glibc: str, fetched: list[str]
 ) -> None:
-    """pip is a stand-in that notes the first wheel of each request, and sbatch is one that refuses."""
+    """A stand-in for pip notes the first wheel of each request, and one for sbatch refuses."""
     home = here.folder / "our-home"
     home.mkdir()
     (home / "nvrtc-12.9.86").symlink_to(outside("WARPBOOK_HOME") / "nvrtc-12.9.86")

@@ -197,7 +197,7 @@ def test_a_job_gets_the_cores_and_memory_that_it_asks_for(cluster):
 
 
 def test_a_job_is_followed_and_cancelled_in_its_own_cluster(slurm):
-    """Several clusters need a database. These wrappers make ours one that is reached only by name."""
+    """Several clusters need a database. With these wrappers, ours is reached only by name."""
     by_name = '[ "$1" = --clusters=far ] || { echo Invalid job id >&2; exit 1; }; shift'
     wrappers = {
         "sbatch": 'far=$SLURM_CLUSTERS; unset SLURM_CLUSTERS; echo "$(/usr/bin/sbatch "$@");$far"',

@@ -1,4 +1,4 @@
-"""What a job's script deletes. It runs with no scheduler, as a user who owns only the test's folder."""
+"""What a job's script deletes. It runs with no scheduler, as a user who owns only one folder."""
 
 import os
 from pathlib import Path

@@ -33,7 +33,7 @@ def test_a_site_is_chosen_once_with_its_account(here):
         ("midway2 --gpus 4", ["--partition=gpu2", "--exclusive"]),
         ("expanse --account a --cpus 3 --mem 1.5gb", ["--cpus-per-task=3", "--mem=1536M"]),
         ("slurm --gpus 0 --cpus 8 --mem 4000", ["--cpus-per-task=8", "--mem=4000M"]),
-        ("sge --cpus 4 --mem 16G", ["-pe smp 4", "-l mem_free=4G"]),
+        ("sge --cpus 4 --mem 16G", ["-pe smp 4", "-l h_rss=4G"]),
         ("arc3 --gpu-type k80 --gpus 2", ["-l coproc_k80=2", "-cwd"]),
         ("arc4 --time 2h", ["-l coproc_v100=1", "-l h_rt=02:00:00"]),
     ],
@@ -119,7 +119,9 @@ def test_another_site_for_one_job_leaves_the_remembered_one(here):
 
 
 def test_cpus_and_mem_replace_the_sites_own(here):
-    site = here.write("ours.toml", OURS + 'request = ["-c 2", "--mem-per-cpu=1G", "--mem-bind=local"]')
+    own = 'request = ["-c 2", "--mem-per-cpu=1G", "--mem-bind=local"]'
+    site = here.write("ours.toml", OURS + own)
     lines = script(here, "--site", site, "--cpus", "4", "--mem", "8 GiB").stdout.splitlines()
-    asked = [line for line in lines if line.startswith(("#SBATCH -c", "#SBATCH --cpus", "#SBATCH --mem"))]
+    starts = ("#SBATCH -c", "#SBATCH --cpus", "#SBATCH --mem")
+    asked = [line for line in lines if line.startswith(starts)]
     assert asked == ["#SBATCH --mem-bind=local", "#SBATCH --cpus-per-task=4", "#SBATCH --mem=8G"]
