@@ -13,6 +13,7 @@ import samples
 from forwarder import Forwarder
 from harness import (
     PATIENCE,
+    REPO,
     Server,
     answer_file,
     descendants,
@@ -25,14 +26,18 @@ from harness import (
 
 LESSON = "getting-started"
 RUN = {"cells": [{"cell": 0, "kind": "rust", "source": "6 * 7"}], "all": False}
-ROUTES = [
-    ("GET", "status"),
-    ("GET", "exercises"),
-    ("GET", "exercises/vector-add"),
-    ("GET", f"lessons/{LESSON}/events"),
-    *(("POST", f"lessons/{LESSON}/{verb}") for verb in ("run", "stop", "restart")),
-    *(("POST", f"exercises/vector-add/{verb}") for verb in ("save", "hint", "reset", "solution")),
-]
+
+
+def routes():
+    """Each method and path in the table from which the router is built."""
+    source = "".join(path.read_text() for path in (REPO / "src/cli/serve").rglob("*.rs"))
+    entries = re.findall(r'\broute\(\s*"(/[^"]*)",(.*)', source)
+    # A lesson and an exercise have this name, so it suits every path.
+    return sorted(
+        (method.upper(), "/api" + re.sub(r"\{\w+\}", "vector-add", path))
+        for path, handlers in entries
+        for method in re.findall(r"\b(get|post|put|patch|delete)\(", handlers)
+    )
 
 
 def request(server, method, path, body=None, headers=None):
@@ -111,11 +116,18 @@ class TestGuards:
         assert addresses
         assert addresses <= {"127.0.0.1", "::1"}
 
-    @pytest.mark.parametrize(("method", "route"), ROUTES)
+    def test_the_routes_that_are_tried_include_all_of_the_first_release(self):
+        listed = (REPO / "tests/released/7b73451/surface/live-book.txt").read_text()
+        released = re.findall(r"^(GET|POST) (/api/[^\s:]+)$", listed, re.MULTILINE)
+        assert ("POST", "/api/hand") in released
+        for method, path in released:
+            assert (method, path.replace("stencil", "vector-add")) in routes()
+
+    @pytest.mark.parametrize(("method", "route"), routes())
     def test_every_route_needs_the_token(self, server, method, route):
         for token in (None, "", server.token[:-1], server.token + "0"):
             headers = {"X-Warpbook-Token": token}
-            assert request(server, method, f"/api/{route}", RUN, headers)[0] == 401
+            assert request(server, method, route, RUN, headers)[0] == 401
 
     def test_pages_need_no_token_and_do_not_hold_it(self, server):
         status, text = request(server, "GET", "/", headers={"X-Warpbook-Token": None})

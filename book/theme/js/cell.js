@@ -90,10 +90,21 @@ class Cell {
 
   /** @param {CellState} state */
   setState(state) {
-    this.state = this.element.dataset.state = state;
-    this.#stateLabel.textContent = STATE_LABELS[state];
+    this.state = state;
+    this.#lesson.markResults();
     this.runButton.setAttribute("aria-disabled", String(this.busy));
     setVisible(this.stopButton, this.busy, this.runButton);
+  }
+
+  /**
+   * Shows the state. "Done" and "Failed" are said only of the code that is on the page.
+   * @param {string | null} whyOutOfDate Null if the result belongs to that code.
+   */
+  showAge(whyOutOfDate) {
+    const isStale = whyOutOfDate !== null && !this.busy && this.state !== "skipped";
+    this.element.dataset.state = isStale ? "stale" : this.state;
+    this.#stateLabel.textContent = isStale ? "Out of date" : STATE_LABELS[this.state];
+    this.output.markLive(whyOutOfDate);
   }
 
   /**

@@ -4,7 +4,7 @@
 
 const INDENT = "    ";
 
-/** Fires "change" when the learner edits, and "run" on Shift+Enter. */
+/** Fires "change" when the learner edits, "text" on any new text, and "run" on Shift+Enter. */
 class Editor extends EventTarget {
   #listing;
   /** Tab indents only once the learner is working here, so tabbing down the page passes through. */
@@ -35,7 +35,7 @@ class Editor extends EventTarget {
     // The listing scrolls, not the textarea, or the two would slide apart.
     this.input.addEventListener("scroll", () => this.input.scrollTo(0, 0));
     this.input.addEventListener("input", () => {
-      listing.show(this.text);
+      this.#show();
       this.dispatchEvent(new Event("change"));
     });
   }
@@ -47,7 +47,12 @@ class Editor extends EventTarget {
   set text(text) {
     if (text === this.text) return;
     this.input.value = text;
+    this.#show();
+  }
+
+  #show() {
     this.#listing.show(this.text);
+    this.dispatchEvent(new Event("text"));
   }
 
   /** @param {KeyboardEvent} event */

@@ -5,7 +5,8 @@
 /** Fires "checked" when an exercise's check ends. */
 class Lesson extends EventTarget {
   #api;
-  #cells;
+  /** @type {Cell[]} */
+  #cells = [];
   #runAllButton = button("Run all", "run", () => this.#runAll());
   #stopButton = button("Stop", "stop", () => this.stop());
   #notice = make("div", { class: "wb-banner", role: "alert", hidden: "" });
@@ -29,18 +30,22 @@ class Lesson extends EventTarget {
     this.#api = api;
     this.id = bar.dataset.lesson ?? "";
     this.path = `lessons/${encodeURIComponent(this.id)}`;
-    /** @type {Cell[]} */
-    const cells = findAll(".wb-cell").map((element) =>
+    this.#cells = findAll(".wb-cell").map((element) =>
       element.dataset.kind === "exercise"
         ? new ExerciseCell(element, this, api)
         : new CodeCell(element, this),
     );
-    this.#cells = cells;
+    for (const cell of this.#cells) cell.editor.addEventListener("text", () => this.markResults());
+    this.markResults();
     const restart = button("Reset session", "reset", () => this.#send("restart"));
     restart.title = "Forget every variable and output. Your edits stay.";
     this.#stopButton.hidden = true;
     const actions = [this.#stopButton, this.#runAllButton, restart];
     bar.append(make("div", { class: "wb-actions" }, ...actions), this.#notice);
+  }
+
+  markResults() {
+    markResults(this.#cells);
   }
 
   /** Picks up answers saved from elsewhere, and saves any that are waiting. */
@@ -102,13 +107,14 @@ class Lesson extends EventTarget {
         this.#resume(cell);
         if (cell instanceof CodeCell) cell.dismiss();
         cell.output.clear();
+        cell.output.ran = event;
         cell.setState("running");
         break;
       case "text":
         cell.output.addText(event.stream, event.text);
         break;
       case "html":
-        cell.output.addHtml(event.html);
+        cell.output.addHtml(event.html, event.shows_recording);
         break;
       case "done":
         cell.setState(event.status);

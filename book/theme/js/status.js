@@ -32,8 +32,9 @@ class Status extends EventTarget {
   async check() {
     try {
       /** @type {ServerStatus} */
-      const { setup, message, device, can_submit, in_class } = await this.#api.get("status");
-      document.body.classList.toggle("wb-simulated", device === "Simulator");
+      const status = await this.#api.get("status");
+      const { setup, message, device, is_simulator, can_submit, in_class } = status;
+      document.body.classList.toggle("wb-simulated", is_simulator);
       document.body.classList.toggle("wb-can-submit", Boolean(can_submit));
       document.body.classList.toggle("wb-in-class", Boolean(in_class));
       if (setup === "ready") this.#show(setup, device ?? "Ready", message);

@@ -9,6 +9,7 @@ interface ServerStatus {
   setup: "working" | "ready" | "failed";
   message: string;
   device: string | null;
+  is_simulator: boolean;
   can_submit?: boolean;
   in_class?: boolean;
 }
@@ -29,10 +30,17 @@ interface CellRequest {
 
 type CellState = "idle" | "queued" | "running" | "ok" | "error" | "skipped";
 
+/** The code that a run saw: the cell's own, and that of the code cells above it. */
+interface RanCode {
+  source: string;
+  above: string[];
+}
+
 type LessonEvent =
-  | { type: "queued" | "start"; cell: number }
+  | { type: "queued"; cell: number }
+  | ({ type: "start"; cell: number } & RanCode)
   | { type: "text"; cell: number; stream: "stdout" | "stderr"; text: string }
-  | { type: "html"; cell: number; html: string }
+  | { type: "html"; cell: number; html: string; shows_recording: boolean }
   | { type: "done"; cell: number; status: "ok" | "error" | "skipped" }
   | { type: "restarted"; cell: number | null; message: string };
 

@@ -24,6 +24,7 @@ pub mod page;
 mod progress;
 pub mod recording;
 pub mod site;
+mod unindexed;
 
 pub use book::{Course, Source};
 pub use catalogue::{Catalogue, Exercise};

@@ -7,6 +7,7 @@ use super::catalogue::{Catalogue, Exercise};
 use super::lesson::{Cell, Kind, Lesson, Part, with_minutes};
 use super::output::Output;
 use super::recording::Shown;
+use super::unindexed;
 use crate::cli::host::{embedded, files};
 use anyhow::Result;
 use pulldown_cmark::{Options, Parser};
@@ -122,20 +123,20 @@ fn origin_html(origin: &str) -> String {
 }
 
 fn exercise_html(exercise: &Exercise, element: &CellElement) -> String {
-    let mut hints = String::new();
+    let mut help = String::new();
     for (number, hint) in (1..).zip(&exercise.about.hints) {
-        hints += &format!("<details class=\"wb-hint\"><summary>Hint {number}</summary>{}</details>", markdown(hint));
+        help += &format!("<details class=\"wb-hint\"><summary>Hint {number}</summary>{}</details>", markdown(hint));
     }
+    help += &format!("<details class=\"wb-solution\"><summary>Solution</summary>{}</details>", solution_html(exercise));
     format!(
         "<section class=\"wb-exercise\"><h3 id=\"exercise-{id}\">Exercise: {title}</h3>\
-         <p class=\"wb-minutes\"><code>{id}</code>, about {minutes} minutes</p>{task}{cell}{hints}\
-         <details class=\"wb-solution\"><summary>Solution</summary>{solution}</details></section>",
+         <p class=\"wb-minutes\"><code>{id}</code>, about {minutes} minutes</p>{task}{cell}{help}</section>",
         id = escape(&exercise.id),
         title = escape(&exercise.about.title),
         minutes = exercise.about.minutes,
         task = markdown(&exercise.task),
         cell = element.to_html(),
-        solution = solution_html(exercise),
+        help = unindexed::hide(&help),
     )
 }
 
@@ -145,12 +146,13 @@ pub fn report(lesson: &Lesson, shown: &[Shown], catalogue: &Catalogue, origin: &
     for name in ["colours", "outputs", "report"] {
         style += embedded::text(&embedded::BOOK, format!("theme/styles/{name}.css")).unwrap_or_default();
     }
+    let script = embedded::text(&embedded::BOOK, "theme/js/figures.js").unwrap_or_default();
     // A link to another lesson leads to that lesson's report.
-    let body = markdown(&render(lesson, shown, catalogue)?).replace(".md\"", ".html\"");
+    let body = unindexed::reveal(&markdown(&render(lesson, shown, catalogue)?)).replace(".md\"", ".html\"");
     Ok(format!(
         "<!DOCTYPE html>\n<html lang=\"en\" class=\"light\"><meta charset=\"utf-8\">\
          <meta name=\"viewport\" content=\"width=device-width\"><title>{title}</title><style>{style}</style>\
-         <main class=\"content\">{origin}{body}</main></html>\n",
+         <main class=\"content\">{origin}{body}</main><script>{script}</script></html>\n",
         title = escape(lesson.title()),
         origin = origin_html(origin),
     ))

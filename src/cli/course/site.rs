@@ -8,7 +8,7 @@ use super::catalogue::Catalogue;
 use super::includes::{self, Inserts};
 use super::lesson::Lesson;
 use super::recording::Recordings;
-use super::{fences, page};
+use super::{fences, page, unindexed};
 use crate::cli::host::files;
 use crate::cli::host::scratch::Scratch;
 use anyhow::{Context, Result};
@@ -35,7 +35,13 @@ pub fn build(course: &Course) -> Result<Files> {
         let entry = entry?;
         if entry.file_type().is_file() {
             let name = entry.path().strip_prefix(&out)?.to_string_lossy();
-            site.insert(name.into(), std::fs::read(entry.path())?);
+            let mut contents = std::fs::read(entry.path())?;
+            if name.ends_with(".html")
+                && let Ok(page) = str::from_utf8(&contents)
+            {
+                contents = unindexed::reveal(page).into();
+            }
+            site.insert(name.into(), contents);
         }
     }
     Ok(site)

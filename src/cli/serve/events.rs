@@ -13,7 +13,8 @@ use serde::Serialize;
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Event {
     Queued { cell: usize },
-    Start { cell: usize },
+    // The page compares its code with `source` and `above`, to know when the result is out of date.
+    Start { cell: usize, source: String, above: Vec<String> },
     Text { cell: usize, stream: Stream, text: String },
     Html { cell: usize, html: String, shows_recording: bool },
     Done { cell: usize, status: Ending },
@@ -52,7 +53,7 @@ impl Event {
     fn replaced_by(&self) -> Option<usize> {
         match self {
             Event::Queued { cell }
-            | Event::Start { cell }
+            | Event::Start { cell, .. }
             | Event::Text { cell, .. }
             | Event::Html { cell, .. }
             | Event::Done { cell, .. } => Some(*cell),
@@ -89,7 +90,7 @@ impl Log {
 
     /// Only a cell's latest run is kept, so the log does not grow without end.
     pub fn add(&mut self, event: Event) {
-        if let Event::Start { cell } = event {
+        if let Event::Start { cell, .. } = event {
             self.entries.retain(|old| old.event.replaced_by() != Some(cell));
         }
         self.last_number += 1;

@@ -1,7 +1,7 @@
 //! Decides which of a lesson's cells run, and in which order. It runs nothing itself.
 //!
 //! With a cell, the page sends all the code cells above it. Those that the session has already run
-//! in that form are left out. When a code cell fails, the code cells behind it are skipped.
+//! in that form, after the same cells, are left out. When a code cell fails, the code cells behind it are skipped.
 //!
 //! Rust is held back until the cells' library is built, which takes minutes the first time. Other
 //! cells need not wait, so they overtake it. A CUDA cell that does so only has a *trial*, outside the
@@ -35,6 +35,8 @@ pub struct Turn {
 
 struct Waiting {
     job: Job,
+    /// The text of each code cell that it depends on.
+    above: Vec<String>,
     had_trial: bool,
 }
 
@@ -42,7 +44,7 @@ pub struct Queue {
     pub log: Log,
     pub holds_rust: bool,
     waiting: VecDeque<Waiting>,
-    /// The cells that the session has run or will run, by their place.
+    /// The code cells that the session has run or will run, by their place.
     planned: HashMap<usize, Cell>,
 }
 
@@ -63,10 +65,23 @@ impl Queue {
             Rerun::All => 0,
             Rerun::Changed => jobs.iter().position(has_changed).unwrap_or(jobs.len().saturating_sub(1)),
         };
-        for job in jobs.into_iter().skip(first) {
+        for (place, job) in jobs.iter().enumerate().skip(first) {
             self.log.add(Event::Queued { cell: job.index });
-            self.planned.insert(job.index, job.cell.clone());
-            self.waiting.push_back(Waiting { job, had_trial: false });
+            let mut above = Vec::new();
+            if !job.cell.is_exercise() {
+                self.plan(job);
+                let code = jobs[..place].iter().filter(|earlier| !earlier.cell.is_exercise());
+                above = code.map(|earlier| earlier.cell.source.clone()).collect();
+            }
+            self.waiting.push_back(Waiting { job: job.clone(), above, had_trial: false });
+        }
+    }
+
+    fn plan(&mut self, job: &Job) {
+        let before = self.planned.insert(job.index, job.cell.clone());
+        if before.as_ref() != Some(&job.cell) {
+            // What the cells below left in the session came from the old code.
+            self.planned.retain(|&index, _| index <= job.index);
         }
     }
 
@@ -86,6 +101,7 @@ impl Queue {
     pub fn start_next(&mut self) -> Option<Turn> {
         let position = self.next_position()?;
         let job = self.waiting[position].job.clone();
+        let above = self.waiting[position].above.clone();
         // An exercise is checked outside the session, so its place does not matter.
         let is_trial = position > 0 && !job.cell.is_exercise();
         if is_trial {
@@ -93,7 +109,7 @@ impl Queue {
         } else {
             self.waiting.remove(position);
         }
-        self.log.add(Event::Start { cell: job.index });
+        self.log.add(Event::Start { cell: job.index, source: job.cell.source.clone(), above });
         Some(Turn { job, is_trial })
     }
 
@@ -185,6 +201,19 @@ mod tests {
         assert_eq!(drain(&mut queue), ["run 1", "run 2"]);
         queue.add(lesson, Rerun::All);
         assert_eq!(drain(&mut queue), ["run 0", "run 1", "run 2"]);
+    }
+
+    #[test]
+    fn a_change_that_ran_by_itself_still_makes_the_cells_below_run_again() {
+        let mut queue = Queue { holds_rust: false, ..Queue::new() };
+        let mut lesson = jobs(&[Kind::Cuda, Kind::Rust, Kind::Rust]);
+        queue.add(lesson.clone(), Rerun::Changed);
+        drain(&mut queue);
+        lesson[0].cell.source = "better".into();
+        queue.add(lesson[..1].to_vec(), Rerun::Changed);
+        assert_eq!(drain(&mut queue), ["run 0"]);
+        queue.add(lesson, Rerun::Changed);
+        assert_eq!(drain(&mut queue), ["run 1", "run 2"]);
     }
 
     #[test]
