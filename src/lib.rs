@@ -129,6 +129,7 @@ pub mod internal {
         gpu::untyped::{RawBuffer, Value},
         monitor::Monitor,
         nvrtc::{Source, nvrtc_folders, nvrtc_version, nvrtc_version_for},
+        platform::cell_kernels::{Definition, Definitions},
         platform::choice::DeviceChoice,
         platform::hidden::Hidden,
         platform::home::{Wheels, home},

@@ -139,7 +139,7 @@ impl Usage {
     fn plots(&self) -> Vec<Rich> {
         let origin = &format!("Measured on {}", self.device);
         let plot = |title, y, series: &[Series], guide| {
-            Lines { x: "seconds", y, series, axes: Axes::Linear, guide }.draw(Heading { title, origin })
+            Lines { x: "seconds", y, series, axes: Axes::Linear, guide }.plot(Heading { title, origin })
         };
         let utilisation = self.series("utilisation, %", |sample| sample.utilisation_percent);
         let temperature = self.series("temperature, °C", |sample| sample.temperature_c);
@@ -160,7 +160,8 @@ impl Usage {
         if self.processes.is_empty() {
             return vec![Rich::note("The driver lists no process on this GPU.")];
         }
-        let mut table = Table::new("Processes on the GPU", &["process", "name", "most MiB"]);
+        let caption = format!("Processes on the GPU. Measured on {}", self.device);
+        let mut table = Table::captioned(&caption, &["process", "name", "most MiB"]);
         for (number, process) in &self.processes {
             let most_mib = process.most_mib.map(|mib| significant(mib as f64)).unwrap_or_default();
             table.row([number.to_string(), process.name.clone(), most_mib]);

@@ -3,7 +3,7 @@
 #[cfg(feature = "session")]
 pub mod last_value;
 
-use crate::platform::interrupt;
+use crate::platform::{cell_kernels, interrupt};
 use crate::platform::session::{self, Signal};
 use std::io::Write;
 use std::panic::PanicHookInfo;
@@ -41,5 +41,6 @@ fn send_panic(panic: &PanicHookInfo) {
 extern "C" fn warpbook_between_cells() {
     crate::gpu::wait_for_all();
     interrupt::clear();
+    cell_kernels::forget();
     let _ = std::io::stdout().flush();
 }

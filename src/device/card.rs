@@ -79,10 +79,10 @@ impl Show for Card {
             ("Peak bandwidth", format!("{} GB/s", significant(self.peak_gb_per_s()))),
             ("Peak FP32", self.peak_gflops().map_or_else(unknown, |peak| format!("{} GFLOP/s", significant(peak)))),
         ];
-        let title = self
-            .recorded
-            .as_ref()
-            .map_or(self.name.clone(), |date| format!("{} (recorded {date}; not in this machine)", self.name));
+        let title = match &self.recorded {
+            Some(date) => format!("{} (recorded {date}; not in this machine)", self.name),
+            None => format!("{} (read from its driver)", self.name),
+        };
         let mut table = Table::of_properties(&title, hardware.into_iter().chain(self.limits.rows()).chain(features));
         table.shows_recording = self.recorded.is_some();
         table.outputs()

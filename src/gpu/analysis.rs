@@ -45,8 +45,9 @@ impl Kernel {
         block: impl Dimensions,
         arguments: impl Arguments,
     ) -> Result<Analysis> {
-        let shape = self.shape(Sizes::of(grid, block))?;
-        self.analyse_bound(shape, &self.bind(&arguments.values())?, self.checks)
+        let kernel = self.current()?;
+        let shape = kernel.shape(Sizes::of(grid, block))?;
+        kernel.analyse_bound(shape, &kernel.bind(&arguments.values())?, self.checks)
     }
 
     pub(super) fn analyse_bound(&self, shape: Shape, bound: &[Bound], checks: Checks) -> Result<Analysis> {

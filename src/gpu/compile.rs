@@ -6,12 +6,9 @@ use crate::cuda;
 use crate::device::code::Build;
 use crate::device::launch::Checks;
 use crate::nvrtc::{Compiled, Source, Target};
-use crate::platform::library::files_starting_with;
-use crate::platform::lock;
-use crate::platform::session::{self, protocol};
+use crate::platform::{cell_kernels, lock, session};
 use crate::report::error::{Error, Result};
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 /// What a device keeps of each source, by its text.
@@ -55,23 +52,25 @@ impl Gpu {
         self.load_and_warn(&Source::new("kernel.cu", source, None)?, name)
     }
 
-    /// A kernel from a CUDA cell, as that cell last ran.
+    /// A kernel from a CUDA cell. It follows that cell: each use takes the code as the cell last ran.
     pub fn kernel(&self, name: &str) -> Result<Kernel> {
-        let folder = std::env::var_os(protocol::KERNELS_VARIABLE).map(PathBuf::from);
-        let folder = folder.ok_or_else(|| Error::other("there are no CUDA cells here: use gpu.compile(source)"))?;
-        let template = name.split('<').next().unwrap_or(name);
-        let file = format!("{}.cu", template.trim());
-        let Ok(text) = std::fs::read_to_string(folder.join(&file)) else {
-            let files = files_starting_with(&folder, "");
-            let known: Vec<_> = files.iter().filter_map(|file| file.file_stem()?.to_str()).collect();
-            let mut message = format!("no CUDA cell has defined `{name}`: run that cell first.");
-            if !known.is_empty() {
-                message += &format!(" So far there are: {}", known.join(", "));
-            }
-            return Err(Error::Arguments(message));
-        };
+        Ok(Kernel { follows_its_cell: true, ..Kernel::new(self, self.code_in_cell(name)?, Checks::All) })
+    }
+
+    pub(super) fn code_in_cell(&self, name: &str) -> Result<Arc<Code>> {
+        let template = name.split('<').next().unwrap_or(name).trim();
+        let text = cell_kernels::source_of(template)?;
+        // Every launch comes here, so the text is not parsed again.
+        if let Some(code) = self.compiled_before(&text, name) {
+            return Ok(code);
+        }
+        let source = Source::new(&format!("{template}.cu"), &text, None)?;
         // The cell has already shown the warnings.
-        Ok(self.load(&Source::new(&file, &text, None)?, name, Checks::All)?.kernel)
+        Ok(self.load(&source, name, Checks::All)?.kernel.code)
+    }
+
+    fn compiled_before(&self, text: &str, name: &str) -> Option<Arc<Code>> {
+        lock(&self.inner.compiled).get(text)?.kernels.get(name).cloned()
     }
 
     fn load_and_warn(&self, source: &Source, name: &str) -> Result<Kernel> {
@@ -87,8 +86,7 @@ impl Gpu {
 
     pub(super) fn load(&self, source: &Source, name: &str, checks: Checks) -> Result<Loaded> {
         let loaded = |code, warnings| Loaded { kernel: Kernel::new(self, code, checks), warnings };
-        let known = lock(&self.inner.compiled).get(&source.text).and_then(|kept| kept.kernels.get(name).cloned());
-        if let Some(code) = known {
+        if let Some(code) = self.compiled_before(&source.text, name) {
             return Ok(loaded(code, String::new()));
         }
         let build = match checks {

@@ -22,11 +22,19 @@ pub struct Kernel {
     pub(super) checks: Checks,
     /// Its launches are checked and traced, but do not run.
     pub(super) is_only_traced: bool,
+    /// It came from a CUDA cell, so `code` may be old. Every use starts with [`Kernel::current`].
+    pub(super) follows_its_cell: bool,
 }
 
 impl Kernel {
     pub(super) fn new(gpu: &Gpu, code: Arc<Code>, checks: Checks) -> Kernel {
-        Kernel { gpu: gpu.clone(), code, shared_bytes: 0, checks, is_only_traced: false }
+        Kernel { gpu: gpu.clone(), code, shared_bytes: 0, checks, is_only_traced: false, follows_its_cell: false }
+    }
+
+    /// With the code that it stands for now, which then stays the same.
+    pub(super) fn current(&self) -> Result<Kernel> {
+        let code = if self.follows_its_cell { self.gpu.code_in_cell(self.code.name())? } else { self.code.clone() };
+        Ok(Kernel { code, follows_its_cell: false, ..self.clone() })
     }
 
     /// The same kernel, launched with this much `extern __shared__` memory a block.
@@ -45,7 +53,10 @@ impl Kernel {
 
     /// Writes the start of a `__constant__` or `__device__` variable of the kernel's source.
     pub fn set_variable<T: Element>(&self, name: &str, values: &[T]) -> Result<()> {
-        let bytes = bytemuck::cast_slice(values);
+        self.current()?.set_bytes(name, bytemuck::cast_slice(values))
+    }
+
+    fn set_bytes(&self, name: &str, bytes: &[u8]) -> Result<()> {
         let size = match &self.gpu.inner.backend {
             Backend::Cuda { device, .. } => {
                 let mut compiled = lock(&self.gpu.inner.compiled);
@@ -69,12 +80,12 @@ impl Kernel {
 
     /// For this card, or on the simulator for compute capability 8.0.
     pub fn resources(&self) -> Result<Resources> {
-        self.code.resources()
+        self.current()?.code.resources()
     }
 
     /// The share of an SM's warps that blocks of this size could fill, from 0 to 1.
     pub fn occupancy(&self, block: impl Dimensions) -> Result<f64> {
-        let shape = self.shape(Sizes::of(1, block))?;
+        let shape = self.current()?.shape(Sizes::of(1, block))?;
         Ok(self.gpu.limits().occupancy(self.resources()?, shape.threads_per_block(), self.shared_bytes))
     }
 
@@ -99,12 +110,15 @@ impl Kernel {
 
     /// The cudarc function underneath.
     pub fn cudarc(&self) -> Option<CudaFunction> {
-        Some(self.code.function.as_ref()?.function.clone())
+        Some(self.current().ok()?.code.function.as_ref()?.function.clone())
     }
 }
 
 impl std::fmt::Debug for Kernel {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Kernel {}({})", self.code.name(), self.code.signature())
+        match self.current() {
+            Ok(Kernel { code, .. }) => write!(f, "Kernel {}({})", code.name(), code.signature()),
+            Err(why) => write!(f, "Kernel {}, which cannot run: {why}", self.code.name()),
+        }
     }
 }

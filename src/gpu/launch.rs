@@ -41,7 +41,8 @@ impl Kernel {
 
     /// Shows what the simulator has to say, and makes a fault an error.
     pub(super) fn launch_values(&self, sizes: Sizes, values: &[Value], stream: Option<&Stream>) -> Result<()> {
-        let simulated = self.start(self.shape(sizes)?, values, stream)?;
+        let kernel = self.current()?;
+        let simulated = kernel.start(kernel.shape(sizes)?, values, stream)?;
         print!("{}", simulated.printed);
         for note in simulated.remarks.into_iter().chain(simulated.notes) {
             session::notice(note);
@@ -76,6 +77,7 @@ impl Kernel {
             }
             Backend::Simulator(device) => {
                 gpu.count(|| Ok(self.profile(shape, &bound)?.total()))?;
+                gpu.note_counted(&self.code.listing().text);
                 let call = Call { code: &*self.code, shape, arguments: &simulated_arguments(&bound)? };
                 lock(device).launch(call, self.checks)
             }

@@ -10,13 +10,22 @@ use crate::element::Scalar;
 use crate::platform::lock;
 use crate::report::error::Result;
 use crate::report::profile::Counters;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub enum Meter {
     #[default]
     Off,
     Timing(Spans),
-    Counting(Counters),
+    Counting(Counted),
+}
+
+#[derive(Default)]
+pub struct Counted {
+    pub counters: Counters,
+    /// The text of each kernel that ran.
+    pub sources: BTreeSet<Arc<str>>,
 }
 
 #[derive(Default)]
@@ -81,17 +90,23 @@ impl Gpu {
         if matches!(*lock(&self.inner.meter), Meter::Counting(_)) {
             let more = counters()?;
             if let Meter::Counting(total) = &mut *lock(&self.inner.meter) {
-                *total += more;
+                total.counters += more;
             }
         }
         Ok(())
     }
 
+    pub(super) fn note_counted(&self, source: &Arc<str>) {
+        if let Meter::Counting(total) = &mut *lock(&self.inner.meter) {
+            total.sources.insert(source.clone());
+        }
+    }
+
     /// Runs `work` once, and returns what the simulator counted.
-    pub(crate) fn counted(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<Counters> {
-        match self.metered(Meter::Counting(Counters::default()), work)? {
+    pub(crate) fn counted(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<Counted> {
+        match self.metered(Meter::Counting(Counted::default()), work)? {
             Meter::Counting(total) => Ok(total),
-            _ => Ok(Counters::default()),
+            _ => Ok(Counted::default()),
         }
     }
 

@@ -120,7 +120,9 @@ impl Gpu {
             health: Mutex::default(),
             meter: Mutex::default(),
         };
-        Gpu { inner: Arc::new(inner) }
+        let gpu = Gpu { inner: Arc::new(inner) };
+        crate::platform::own_figures::note_opened(gpu.real_card().map(|card| card.name.as_str()));
+        gpu
     }
 
     pub fn is_simulator(&self) -> bool {

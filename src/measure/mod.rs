@@ -5,6 +5,7 @@ mod expected;
 pub mod peers;
 mod plots;
 mod rates;
+mod recorded;
 mod tables;
 
 pub use clocks::median_ms;
@@ -14,12 +15,12 @@ pub use rates::Metric;
 use crate::device::card::Card;
 use crate::element::Element;
 use crate::gpu::Gpu;
-use crate::platform::recorded::Recorded;
 use crate::report::Rich;
 use crate::report::error::{Error, Result};
 use crate::report::profile::Counters;
 use crate::report::timings::{Clock, Results, Row, Work};
 use clocks::{cpu_name, time_on_device, time_on_host};
+use std::collections::BTreeSet;
 
 /// Measurements to compare. It shows as a table.
 ///
@@ -30,6 +31,8 @@ pub struct Timings {
     gpu: Gpu,
     results: Results,
     missing: Vec<MissingPeer>,
+    /// The labels whose kernels are not those that were recorded.
+    edited: BTreeSet<String>,
 }
 
 #[derive(Clone)]
@@ -51,7 +54,7 @@ impl Timings {
             rows: Vec::new(),
             recorded: None,
         };
-        Timings { gpu: gpu.clone(), results, missing: Vec::new() }
+        Timings { gpu: gpu.clone(), results, missing: Vec::new(), edited: BTreeSet::new() }
     }
 
     /// Times kernels, cuBLAS calls and device copies with CUDA events, leaving out transfers.
@@ -101,9 +104,10 @@ impl Timings {
         mut run: impl FnMut(&mut O) -> Result<()>,
     ) -> Result<()> {
         out.poison()?;
-        let counters = self.gpu.counted(&mut || run(out))?;
+        let counted = self.gpu.counted(&mut || run(out))?;
         out.verify(expected).map_err(|error| named(label, error))?;
-        self.time(label, clock, work, counters, &mut || run(out))
+        self.note_sources(label, &counted.sources);
+        self.time(label, clock, work, counted.counters, &mut || run(out))
     }
 
     fn time(
@@ -156,21 +160,6 @@ impl Timings {
         let json = serde_json::to_string_pretty(&self.results).map_err(Error::other)?;
         std::fs::write(&path, json)
             .map_err(|error| Error::other(format!("cannot write {}: {error}", path.as_ref().display())))
-    }
-
-    fn recording(&self) -> Option<&'static Results> {
-        Recorded::get()?.timings.get(&self.results.title)
-    }
-
-    /// The recording of the same title, up to the rows that exist here so far.
-    fn recorded_beside(&self) -> Option<Results> {
-        let mut recording = self.recording().filter(|_| self.gpu.is_simulator())?.clone();
-        let mentioned = |label: &str| {
-            self.results.rows.iter().any(|row| row.label == label)
-                || self.missing.iter().any(|peer| peer.label == label)
-        };
-        recording.rows.retain(|row| mentioned(&row.label));
-        Some(recording).filter(|recording| !recording.rows.is_empty())
     }
 
     /// Adds the data for `warpbook run` to save.

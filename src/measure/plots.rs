@@ -33,7 +33,7 @@ impl Timings {
     /// One line for each label, against size, on log-log axes.
     pub fn sweep(&self, metric: Metric) -> Result<Picture> {
         self.plot(metric, |view| {
-            Lines { x: "size", y: view.unit, series: &view.series(), axes: Axes::Log, guide: None }.draw(view.heading())
+            Lines { x: "size", y: view.unit, series: &view.series(), axes: Axes::Log, guide: None }.plot(view.heading())
         })
     }
 
@@ -61,6 +61,7 @@ impl Timings {
         } else if plots.is_empty() {
             plots.push(Rich::note("The simulator gives no times, and counted no kernel traffic here."));
         }
+        plots.extend(self.why_less_is_recorded());
         if !self.missing.is_empty() {
             let labels: Vec<_> = self.missing.iter().map(|peer| peer.label.as_str()).collect();
             plots.push(Rich::note(&format!("These did not run here: {}.", labels.join("; "))));
@@ -144,7 +145,7 @@ impl<'a> View<'a> {
         };
         let series: Vec<_> = self.largest().map(dot).collect();
         let guide = self.roof(&series);
-        Lines { x: "FLOPs a byte", y: self.unit, series: &series, axes: Axes::Log, guide }.draw(self.heading())
+        Lines { x: "FLOPs a byte", y: self.unit, series: &series, axes: Axes::Log, guide }.plot(self.heading())
     }
 
     /// It rises with the memory's speed as far as the ridge, is level after it, and covers every dot.

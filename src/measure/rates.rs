@@ -52,17 +52,29 @@ impl Results {
 
     /// Such as `Measured on NVIDIA H100`.
     pub(super) fn origin(&self) -> String {
-        // A CPU is named once, though its rows may differ in how many threads they had.
-        let model = |device: &'_ str| device.split(" (").next().map(str::to_owned);
-        let mut devices: Vec<&str> = Vec::new();
-        for row in self.rows.iter().filter(|row| row.time.is_some() && row.recorded.is_none()) {
-            if !devices.iter().any(|known| model(known) == model(&row.device)) {
-                devices.push(&row.device);
-            }
+        let timed = || self.rows.iter().filter(|row| row.time.is_some());
+        let own = devices(timed().filter(|row| row.recorded.is_none()));
+        let mut origin = match &self.recorded {
+            Some(date) => format!("Recorded {date} on {own}, with the book's code"),
+            None => format!("Measured on {own}"),
+        };
+        // These stand in for peers that could not run.
+        if let Some(date) = timed().find_map(|row| row.recorded.as_ref()) {
+            let borrowed = devices(timed().filter(|row| row.recorded.is_some()));
+            origin += &format!(". Rows marked (recorded) are from {date}, on {borrowed}");
         }
-        match &self.recorded {
-            Some(date) => format!("Recorded {date} on {}", devices.join(" and ")),
-            None => format!("Measured on {}", devices.join(" and ")),
+        origin
+    }
+}
+
+fn devices<'a>(rows: impl Iterator<Item = &'a Row>) -> String {
+    // A CPU is named once, though its rows may differ in how many threads they had.
+    let model = |device: &'a str| device.split(" (").next();
+    let mut devices: Vec<&str> = Vec::new();
+    for row in rows {
+        if !devices.iter().any(|known| model(known) == model(&row.device)) {
+            devices.push(&row.device);
         }
     }
+    devices.join(" and ")
 }

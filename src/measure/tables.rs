@@ -19,7 +19,7 @@ fn timed(results: &Results) -> Table {
     rates.retain(|&rate| results.rows.iter().any(|row| row.value(rate).is_some()));
     let mut header = vec!["", "size", "timed", "median ms", "spread"];
     header.extend(rates.iter().map(|rate| rate.unit()));
-    let mut table = Table::new(&format!("{}. {}", results.title, results.origin()), &header);
+    let mut table = Table::captioned(&format!("{}. {}", results.title, results.origin()), &header);
     table.shows_recording = results.recorded.is_some();
     for row in &results.rows {
         let Some(time) = row.time else { continue };
@@ -39,7 +39,7 @@ fn timed(results: &Results) -> Table {
 
 fn counted(results: &Results) -> Table {
     let header = ["", "size", "global loads", "sectors moved", "bank conflicts", "atomics", "FLOPs"];
-    let mut table = Table::new(&format!("{}. Counted by the simulator, which gives no times", results.title), &header);
+    let mut table = Table::captioned(&format!("{}. Counted by the simulator, which gives no times", results.title), &header);
     for row in results.rows.iter().filter(|row| row.time.is_none()) {
         let Some(counters) = row.counters else { continue };
         let counts = [
@@ -76,7 +76,7 @@ fn contests(results: &Results, holder: &str, challenger: &str) -> Vec<Contest> {
 impl Timings {
     /// The size from which `challenger` is faster than `holder` at every size measured.
     pub fn crossover(&self, holder: &str, challenger: &str) -> Table {
-        let mut table = Table::new(&format!("Where \"{challenger}\" starts to beat \"{holder}\""), &[]);
+        let mut table = Table::captioned(&format!("Where \"{challenger}\" starts to beat \"{holder}\""), &[]);
         let recording = self.recorded_beside();
         for results in [&self.results].into_iter().chain(&recording) {
             let contests = contests(results, holder, challenger);
@@ -110,6 +110,7 @@ impl Show for Timings {
                 outputs.extend(timed(results).outputs());
             }
         }
+        outputs.extend(self.why_less_is_recorded());
         for peer in &self.missing {
             outputs.push(Rich::note(&format!("{} did not run here: {}", peer.label, peer.why)));
         }

@@ -3,12 +3,14 @@
 //! Everything below this layer is pure, and is given what it needs from here as values.
 
 pub mod apart;
+pub mod cell_kernels;
 pub mod choice;
 pub mod display;
 pub mod hidden;
 pub mod home;
 pub mod interrupt;
 pub mod library;
+pub mod own_figures;
 pub mod recorded;
 pub mod session;
 pub mod version;

@@ -4,7 +4,7 @@ use super::session::protocol::RECORDED_VARIABLE;
 use crate::device::card::Card;
 use crate::report::timings::Results;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -12,6 +12,8 @@ pub struct Recorded {
     pub card: Option<Card>,
     /// By title.
     pub timings: BTreeMap<String, Results>,
+    /// The texts of the kernels that the recordings ran, with no space at either end.
+    pub sources: BTreeSet<String>,
 }
 
 static RECORDED: OnceLock<Option<Recorded>> = OnceLock::new();

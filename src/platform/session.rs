@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub mod protocol {
     /// Starts a [`Signal`](super::Signal), which runs as JSON to the end of the line.
     pub const MARKER: &str = "\u{1e}warpbook ";
-    /// Names the folder in which CUDA cells leave `KERNEL.cu`.
+    /// Names a JSON file of the kernels that CUDA cells define.
     pub const KERNELS_VARIABLE: &str = "WARPBOOK_KERNELS";
     /// Names a JSON file of the book's recorded results.
     pub const RECORDED_VARIABLE: &str = "WARPBOOK_RECORDED";

@@ -25,7 +25,7 @@ pub fn totals(kernel: &str, counted: &Counters) -> Table {
     };
     let shared = |requests, conflicts| format!("{}, {}", some(requests, "request"), some(conflicts, "bank conflict"));
 
-    let mut table = Table::new(&format!("{kernel}, counted by the simulator"), &[]);
+    let mut table = Table::captioned(&format!("{kernel}, counted by the simulator"), &[]);
     if counted.global_load_requests > 0 {
         let figures = global(counted.global_load_requests, counted.global_load_sectors, counted.global_load_bytes);
         table.row(["Global loads", &figures]);

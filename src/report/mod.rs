@@ -26,6 +26,9 @@ pub struct Rich {
     pub html: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub svg: Option<String>,
+    /// The same plot, laid out for a phone. Old recordings have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub narrow_svg: Option<String>,
     /// Other forms, by MIME type.
     #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
     pub other: serde_json::Map<String, serde_json::Value>,
@@ -53,10 +56,16 @@ impl Rich {
     }
 
     pub fn to_html(&self) -> String {
-        let figure = self.svg.as_ref().map(|svg| format!("<figure class=\"wb-figure\">{svg}</figure>"));
-        figure
-            .or_else(|| self.html.clone())
-            .unwrap_or_else(|| format!("<pre class=\"wb-text\">{}</pre>", escape(&self.text)))
+        let text = || format!("<pre class=\"wb-text\">{}</pre>", escape(&self.text));
+        let Some(svg) = &self.svg else { return self.html.clone().unwrap_or_else(text) };
+        // A page shows this form where the wide one would be too small to read.
+        let narrow = match &self.narrow_svg {
+            Some(narrow_svg) => Some(narrow_svg.clone()),
+            // A plot of ours has its figures as text too. Any other picture has only its one form.
+            None => plot::is_ours(svg).then(text),
+        };
+        let narrow = narrow.map(|html| format!(" data-narrow=\"{}\"", escape(&html))).unwrap_or_default();
+        format!("<figure class=\"wb-figure\"{narrow}>{svg}</figure>")
     }
 }
 

@@ -15,9 +15,10 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(title: &str, header: &[&str]) -> Table {
+    /// The caption, or else each row, says where the numbers came from.
+    pub(crate) fn captioned(caption: &str, header: &[&str]) -> Table {
         Table {
-            title: title.into(),
+            title: caption.into(),
             header: header.iter().map(ToString::to_string).collect(),
             rows: Vec::new(),
             shows_recording: false,
@@ -31,7 +32,7 @@ impl Table {
     pub(crate) fn of_properties(title: &str, rows: impl IntoIterator<Item = (&'static str, String)>) -> Table {
         Table {
             rows: rows.into_iter().map(|(name, value)| vec![name.into(), value]).collect(),
-            ..Table::new(title, &[])
+            ..Table::captioned(title, &[])
         }
     }
 

@@ -13,6 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 use mdbook_driver::MDBook;
 use mdbook_driver::config::Config;
 use std::path::{Path, PathBuf};
+use warpbook::internal::Recorded;
 
 #[derive(clap::Args, Default)]
 pub struct Source {
@@ -70,6 +71,15 @@ impl Course {
         let mut pages = self.pages()?;
         pages.retain(Lesson::has_cells);
         Ok(pages)
+    }
+
+    /// What a session may show beside the simulator's counts, and the kernels for which it holds.
+    pub fn recorded(&self) -> Result<Recorded> {
+        let mut recorded = self.recordings.for_library();
+        for lesson in self.lessons()? {
+            recorded.sources.extend(self.recordings.kernels_in(&lesson));
+        }
+        Ok(recorded)
     }
 
     /// A lesson by its id, or else a file.

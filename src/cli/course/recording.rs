@@ -3,7 +3,7 @@
 //! A recorded cell has a key: a digest of its code and of all the code that ran before it. When the
 //! lesson no longer gives that key, the outputs are still shown, but are marked as stale.
 
-use super::lesson::Lesson;
+use super::lesson::{Kind, Lesson};
 use super::output::Output;
 use crate::cli::host::workspace::{RECORDINGS, Workspace};
 use crate::cli::host::{embedded, files};
@@ -132,6 +132,22 @@ impl Recordings {
         all
     }
 
+    /// The texts of the lesson's kernels that are still as they were recorded.
+    pub fn kernels_in(&self, lesson: &Lesson) -> Vec<String> {
+        let mut texts = Vec::new();
+        for (cell, _) in lesson.cells().zip(self.of(lesson)).filter(|(_, shown)| !shown.is_stale) {
+            match cell.kind {
+                Kind::Cuda => texts.push(cell.source.clone()),
+                Kind::Rust => {
+                    texts.extend(files_named_in(&cell.source, "kernels", &embedded::KERNELS));
+                    texts.extend(kernels_in_strings(&cell.source));
+                }
+                Kind::Exercise { .. } => {}
+            }
+        }
+        texts.iter().map(|text| text.trim().into()).collect()
+    }
+
     /// What the simulator shows beside its counts.
     pub fn for_library(&self) -> Recorded {
         let mut recorded = Recorded::default();
@@ -173,6 +189,24 @@ fn keys(lesson: &Lesson) -> Vec<Option<String>> {
         keys.push(Some(previous.clone()));
     }
     keys
+}
+
+/// Those that a Rust cell may give to `gpu.compile`.
+fn kernels_in_strings(source: &str) -> Vec<String> {
+    struct Strings(Vec<String>);
+    impl syn::visit::Visit<'_> for Strings {
+        fn visit_lit_str(&mut self, string: &syn::LitStr) {
+            self.0.push(string.value());
+        }
+    }
+
+    let mut strings = Strings(Vec::new());
+    if source.contains("__global__")
+        && let Ok(block) = syn::parse_str(&format!("{{{source}\n}}"))
+    {
+        syn::visit::visit_block(&mut strings, &block);
+    }
+    strings.0
 }
 
 /// The texts of the files that a cell uses through the library's constants, such as `kernels::VECTOR_ADD`.

@@ -2,12 +2,13 @@
 
 use super::{Check, prepare};
 use crate::cli::checker::Verdict;
-use crate::cli::course::{Catalogue, Cell, Kind, Output, Recordings};
+use crate::cli::course::{Catalogue, Cell, Kind, Output};
 use crate::cli::host::Workspace;
-use crate::cli::session::{self, Outcome, Session, Sink};
+use crate::cli::session::{self, CellId, Outcome, Session, Sink};
 use anyhow::Result;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use warpbook::internal::Recorded;
 
 pub struct Desk {
     pub session: Session,
@@ -16,15 +17,20 @@ pub struct Desk {
 
 impl Desk {
     /// Set `interrupt` to stop a cell, and clear it before the next.
-    pub fn new(recordings: &Recordings, interrupt: Arc<AtomicBool>) -> Result<Desk> {
-        let session = Session::new(&recordings.for_library(), interrupt.clone(), prepare)?;
+    pub fn new(recorded: &Recorded, interrupt: Arc<AtomicBool>) -> Result<Desk> {
+        let session = Session::new(recorded, interrupt.clone(), prepare)?;
         Ok(Desk { session, interrupt })
     }
 
     pub fn run(&mut self, cell: &Cell, sink: Sink) -> Outcome {
+        self.run_as(None, cell, sink)
+    }
+
+    /// With an id, the run takes the place of that cell's earlier one.
+    pub fn run_as(&mut self, id: Option<&CellId>, cell: &Cell, sink: Sink) -> Outcome {
         match &cell.kind {
-            Kind::Rust => self.session.run_rust(&cell.source, sink),
-            Kind::Cuda => self.session.run_cuda(&cell.source, sink),
+            Kind::Rust => self.session.run_rust_cell(id, &cell.source, sink),
+            Kind::Cuda => self.session.run_cuda(id, &cell.source, sink),
             Kind::Exercise { id, submit } => match self.check(id, &cell.source, *submit, sink) {
                 Ok(verdict) => show(verdict, sink),
                 Err(why) => Outcome::failed(format!("{why:#}")),

@@ -78,7 +78,7 @@ impl<'a> Run<'a> {
 
     /// Returns why a cell failed, if one did. The results so far are still written.
     pub fn lesson(&self, lesson: &Lesson, terminal: &mut dyn Write) -> Result<Option<String>> {
-        let mut desk = Desk::new(&self.course.recordings, Default::default())?;
+        let mut desk = Desk::new(&self.course.recorded()?, Default::default())?;
         let mut shown = vec![Shown::default(); lesson.cells().count()];
         let mut failure = None;
         for (index, cell) in lesson.cells().enumerate() {

@@ -8,10 +8,10 @@ use super::messages::{
     Success,
 };
 use crate::cli::course::nbformat::{Content, Empty, Failure, Forms};
-use crate::cli::course::{Catalogue, Cell, Kind, Output, Recordings};
-use crate::cli::desk::Desk;
+use crate::cli::course::{Catalogue, Cell, Kind, Output, Source};
+use crate::cli::desk::{self, Desk};
 use crate::cli::host::Workspace;
-use crate::cli::session::{self, Outcome, Sink};
+use crate::cli::session::{self, CellId, Outcome, Sink};
 use anyhow::Result;
 use jupyter_protocol::{ExecuteRequest, JupyterMessage, JupyterMessageContent as Request};
 use std::sync::Arc;
@@ -29,7 +29,8 @@ pub fn answer_all(
     outgoing: Sender<Outgoing>,
     interrupt: Arc<AtomicBool>,
 ) -> Result<()> {
-    let mut desk = Desk::new(&Recordings::load(None)?, interrupt.clone())?;
+    let recorded = desk::open_course(&Source::default())?.recorded()?;
+    let mut desk = Desk::new(&recorded, interrupt.clone())?;
     desk.session.warm_up();
     let mut shell = Shell { desk, requests, interrupt, count: 0 };
     while let Ok(request) = shell.requests.recv() {
@@ -52,6 +53,11 @@ struct Exchange<'a> {
 }
 
 impl Exchange<'_> {
+    /// JupyterLab and VS Code send one. A console has no cells.
+    fn cell_id(&self) -> Option<CellId> {
+        Some(CellId(self.request.metadata.get("cellId")?.as_str()?.into()))
+    }
+
     fn reply(&self, reply: &Reply) {
         let _ = self.outgoing.blocking_send(Outgoing::Reply(reply.to(self.request)));
     }
@@ -139,7 +145,8 @@ impl Shell {
         };
         publish(Broadcast::Input { code: asked.code.clone(), execution_count });
         let mut sink = |output: Output| publish(Broadcast::Output(Content::new(&output, Some(execution_count))));
-        let outcome = self.run(&asked.code, &mut sink).unwrap_or_else(|why| Outcome::failed(format!("{why:#}")));
+        let id = exchange.cell_id();
+        let outcome = self.run(id.as_ref(), &asked.code, &mut sink).unwrap_or_else(|why| Outcome::failed(format!("{why:#}")));
         match failure(&outcome) {
             None => Execution::Ok { execution_count, payload: [], user_expressions: Empty {} },
             Some(failure) => {
@@ -149,12 +156,12 @@ impl Shell {
         }
     }
 
-    fn run(&mut self, code: &str, sink: Sink) -> Result<Outcome> {
+    fn run(&mut self, id: Option<&CellId>, code: &str, sink: Sink) -> Result<Outcome> {
         let mut cell = Cell::from_jupyter(code)?;
         if let Kind::Exercise { id, .. } = &cell.kind {
             cell.source = share_answer(id, &cell.source, sink)?;
         }
-        Ok(self.desk.run(&cell, sink))
+        Ok(self.desk.run_as(id, &cell, sink))
     }
 
     fn complete(&mut self, code: &str, cursor: usize) -> Matches {

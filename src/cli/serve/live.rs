@@ -6,14 +6,14 @@
 
 use super::events::{Batch, Event};
 use super::queue::{Job, Queue, Rerun, Turn};
-use crate::cli::course::{Cell, Recordings};
+use crate::cli::course::Cell;
 use crate::cli::desk::Desk;
-use crate::cli::session::Outcome;
+use crate::cli::session::{CellId, Outcome};
 use anyhow::Result;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, Instant};
-use warpbook::internal::lock;
+use warpbook::internal::{Recorded, lock};
 
 /// Shorter than the page's time limit, and than most proxies'.
 const LONG_POLL: Duration = Duration::from_secs(25);
@@ -27,7 +27,7 @@ pub struct Live {
     /// Wakes the polls after a change.
     news: tokio::sync::Notify,
     interrupt: Arc<AtomicBool>,
-    recordings: Arc<Recordings>,
+    recorded: Arc<Recorded>,
     idle: Duration,
 }
 
@@ -37,13 +37,13 @@ struct State {
 }
 
 impl Live {
-    pub fn new(recordings: Arc<Recordings>, idle: Duration) -> Arc<Live> {
+    pub fn new(recorded: Arc<Recorded>, idle: Duration) -> Arc<Live> {
         Arc::new(Live {
             state: Mutex::new(State { queue: Queue::new(), has_thread: false }),
             work: Condvar::new(),
             news: tokio::sync::Notify::new(),
             interrupt: Arc::default(),
-            recordings,
+            recorded,
             idle,
         })
     }
@@ -171,12 +171,13 @@ impl Worker {
     fn run_on(&self, desk: &mut Option<Desk>, index: usize, cell: &Cell) -> Outcome {
         let desk = match desk {
             Some(desk) => desk,
-            None => match Desk::new(&self.live.recordings, self.live.interrupt.clone()) {
+            None => match Desk::new(&self.live.recorded, self.live.interrupt.clone()) {
                 Ok(opened) => desk.insert(opened),
                 Err(why) => return Outcome::failed(format!("{why:#}")),
             },
         };
-        desk.run(cell, &mut |output| self.unless_reset(|queue| queue.log.add(Event::output(index, output))))
+        let id = CellId(index.to_string());
+        desk.run_as(Some(&id), cell, &mut |output| self.unless_reset(|queue| queue.log.add(Event::output(index, output))))
     }
 
     /// What a cell of an earlier session gives must not reach the new log.

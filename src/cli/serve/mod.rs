@@ -93,10 +93,10 @@ fn plain_prefix(given: &str) -> Result<String> {
 }
 
 fn live_lessons(course: &Course, idle: Duration) -> Result<HashMap<String, Arc<Live>>> {
-    let recordings = Arc::new(course.recordings.clone());
+    let recorded = Arc::new(course.recorded()?);
     let mut lessons = HashMap::new();
     for lesson in course.lessons()? {
-        lessons.insert(lesson.id, Live::new(recordings.clone(), idle));
+        lessons.insert(lesson.id, Live::new(recorded.clone(), idle));
     }
     Ok(lessons)
 }

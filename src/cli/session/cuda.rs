@@ -1,35 +1,51 @@
 //! CUDA cells. They are compiled for their messages, and kept as source for `gpu.kernel("name")`.
 
-use super::{Outcome, Sink};
+use super::kernels::{self, CellId, Run};
+use super::{Outcome, Session, Sink, failed, with_setup};
 use crate::cli::course::Output;
 use crate::cli::host::process;
 use anyhow::{Context, Result};
-use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use warpbook::internal::Source;
 
 const NAME: &str = "cell.cu";
 const MOST_SECONDS: u64 = 120;
 
-pub fn run(text: &str, kernels: &Path, interrupt: &AtomicBool, sink: Sink) -> Result<Outcome> {
+impl Session {
+    pub(super) fn define_kernels(&mut self, cell: Option<&CellId>, text: &str, sink: Sink) -> Outcome {
+        let compiled = with_setup(sink, |setup| setup.nvrtc()).and_then(|()| compile(text, &self.interrupt, sink));
+        let cell = cell.cloned();
+        self.kernels.add(match &compiled {
+            Ok(source) => {
+                let names = source.kernel_names().into_iter().map(String::from).collect();
+                Run { cell, names, source: Some(source.text.to_string()) }
+            }
+            Err(_) => Run { cell, names: kernels::intended_names(text), source: None },
+        });
+        let published = self.publish_kernels();
+        compiled.and(published).map_or_else(failed, |()| Outcome::default())
+    }
+
+    pub(super) fn publish_kernels(&self) -> Result<()> {
+        let json = serde_json::to_vec(&self.kernels.definitions())?;
+        std::fs::write(self.folders().kernels(), json).context("cannot keep the kernels")
+    }
+}
+
+fn compile(text: &str, interrupt: &AtomicBool, sink: Sink) -> Result<Source> {
     let source = Source::new(NAME, text, None)?;
     let warnings: String = process::ask(process::Role::Compile, &text, MOST_SECONDS, interrupt)?;
-    let names = source.kernel_names();
-    for name in &names {
-        std::fs::write(kernels.join(format!("{name}.cu")), text)
-            .with_context(|| format!("cannot keep the kernel {name}"))?;
-    }
     if !warnings.is_empty() {
         sink(Output::Notice(warnings));
     }
     if let Some(note) = source.host_code_note() {
         sink(Output::Notice(note));
     }
-    if names.is_empty() {
+    if source.kernel_names().is_empty() {
         let note = "This cell defines no kernel. A kernel starts with __global__ void, and sees only its own cell.";
         sink(Output::Notice(note.into()));
     }
-    Ok(Outcome::default())
+    Ok(source)
 }
 
 /// NVRTC cannot be interrupted, so it gets a process of its own.

@@ -22,9 +22,9 @@ impl Folders {
         self.build().join(cargo::TARGET)
     }
 
-    /// Where CUDA cells leave their source.
+    /// What each kernel's name stands for.
     pub fn kernels(&self) -> PathBuf {
-        self.scratch.join("kernels")
+        self.scratch.join("kernels.json")
     }
 
     pub fn recorded(&self) -> PathBuf {

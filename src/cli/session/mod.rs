@@ -10,8 +10,10 @@ mod evcxr_setup;
 mod evcxr_text;
 mod handle;
 mod interrupt;
+mod kernels;
 mod marks;
 mod messages;
+mod old_names;
 mod outcome;
 mod runner;
 mod stream;
@@ -19,6 +21,7 @@ mod syntax;
 mod worker;
 
 pub use cuda::serve as compile_cuda;
+pub use kernels::CellId;
 pub use messages::{Completions, Documentation};
 pub use outcome::Outcome;
 pub use runner::serve as run_cells;
@@ -31,7 +34,9 @@ use crate::cli::host::scratch::Scratch;
 use crate::cli::setup::{Cache, Setup};
 use anyhow::{Result, bail};
 use handle::Worker;
+use kernels::Kernels;
 use messages::{Folders, Reply, Request};
+use old_names::OldNames;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use warpbook::internal::Recorded;
@@ -57,14 +62,16 @@ pub struct Session {
     /// The cells that succeeded.
     history: Vec<Code>,
     variables: Vec<String>,
+    kernels: Kernels,
+    old_names: OldNames,
 }
 
 impl Session {
     pub fn new(recorded: &Recorded, interrupt: Arc<AtomicBool>, prepare: Prepare) -> Result<Session> {
         let scratch = Scratch::new()?;
-        let session = Session { worker: None, scratch, prepare, interrupt, history: Vec::new(), variables: Vec::new() };
+        let session = Session { worker: None, scratch, prepare, interrupt, history: Vec::new(), variables: Vec::new(), kernels: Kernels::default(), old_names: OldNames::default() };
         std::fs::write(session.folders().recorded(), serde_json::to_vec(recorded)?)?;
-        std::fs::create_dir(session.folders().kernels())?;
+        session.publish_kernels()?;
         Ok(session)
     }
 
@@ -112,10 +119,22 @@ impl Session {
         self.remember(Code::Rust(source.into()), outcome)
     }
 
-    pub fn run_cuda(&mut self, source: &str, sink: Sink) -> Outcome {
-        let outcome = with_setup(sink, |setup| setup.nvrtc())
-            .and_then(|()| cuda::run(source, &self.folders().kernels(), &self.interrupt, sink))
-            .unwrap_or_else(failed);
+    /// As [`Session::run_rust`], with a notice if the code leans on an earlier version of some cell.
+    pub fn run_rust_cell(&mut self, cell: Option<&CellId>, source: &str, sink: Sink) -> Outcome {
+        let outcome = self.run_rust(source, sink);
+        if outcome.failure.is_none() {
+            for name in self.old_names.after_run(cell, source) {
+                sink(Output::Notice(format!(
+                    "`{name}` is left over from an earlier version of a cell, which no longer defines it. \
+                     This run used that old `{name}`. In a new session it would not compile."
+                )));
+            }
+        }
+        outcome
+    }
+
+    pub fn run_cuda(&mut self, cell: Option<&CellId>, source: &str, sink: Sink) -> Outcome {
+        let outcome = self.define_kernels(cell, source, sink);
         self.remember(Code::Cuda(source.into()), outcome)
     }
 
@@ -162,23 +181,28 @@ impl Session {
         }
         self.stop_worker();
         self.history.clear();
+        self.kernels = Kernels::default();
+        self.old_names = OldNames::default();
         sink(Output::Notice("The session starts afresh.".into()));
-        Outcome::default()
+        self.publish_kernels().map_or_else(failed, |()| Outcome::default())
     }
 
     fn replay(&mut self, sink: Sink) -> Outcome {
         self.stop_worker();
         let history = std::mem::take(&mut self.history);
+        // Each cell needs the kernels of its time. But one that has since failed or gone must not come back.
+        let kernels = std::mem::take(&mut self.kernels);
         let outcome = self.run_again(&history, sink);
         self.history = history;
-        outcome
+        self.kernels = kernels;
+        self.publish_kernels().map_or_else(failed, |()| outcome)
     }
 
     fn run_again(&mut self, cells: &[Code], sink: Sink) -> Outcome {
         for code in cells {
             let outcome = match code {
                 Code::Rust(source) => self.run_rust(source, &mut drop),
-                Code::Cuda(source) => self.run_cuda(source, &mut drop),
+                Code::Cuda(source) => self.run_cuda(None, source, &mut drop),
             };
             if let Some(why) = outcome.failure {
                 let (Code::Rust(source) | Code::Cuda(source)) = code;

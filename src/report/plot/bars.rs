@@ -1,17 +1,28 @@
-//! A bar chart. Its bars lie on their sides, so that long labels can be read.
+//! Bars that lie on their side. A label stands to the left of its bar if there is room, or else above it.
 
-use super::{Heading, PALETTE, WIDTH, figure, font};
+use super::text::{self, NORMAL, Paragraph, font};
+use super::{Area, Drawing, Drawn, Heading, Layout, MARGIN, PALETTE, figure};
 use crate::report::error::{Error, Result};
-use crate::report::{Picture, Rich, significant};
+use crate::report::{Rich, significant};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-const ROW_HEIGHT: usize = 30;
-const CHARACTER_WIDTH: i32 = 7;
+const ROW_HEIGHT: i32 = 28;
+const THICKNESS: i32 = 20;
+/// Between a bar and the text at either end.
+const GAP: i32 = 8;
+/// In a terminal, in characters.
+const LONGEST_BAR: usize = 30;
+const LONGEST_PADDING: usize = 42;
 
 pub struct Bar {
     pub label: String,
     pub value: f64,
+}
+
+struct Bars<'a> {
+    bars: &'a [Bar],
+    unit: &'a str,
 }
 
 pub fn bars(heading: Heading, unit: &str, bars: &[Bar]) -> Result<Rich> {
@@ -21,30 +32,65 @@ pub fn bars(heading: Heading, unit: &str, bars: &[Bar]) -> Result<Rich> {
             heading.title
         )));
     }
-    let longest = bars.iter().map(|bar| bar.label.chars().count()).max().unwrap_or(0).min(42);
-    let top = bars.iter().map(|bar| bar.value).fold(f64::MIN_POSITIVE, f64::max);
-    let mut text = String::new();
-    for Bar { label, value } in bars {
-        let marks = "#".repeat((value / top * 30.0).ceil() as usize);
-        text += &format!("\n  {label:longest$} {marks:30} {} {unit}", significant(*value));
-    }
-    let left = 20 + longest as i32 * CHARACTER_WIDTH;
-    let room = f64::from(WIDTH as i32 - left - 80 - unit.len() as i32 * CHARACTER_WIDTH);
-    Ok(figure(heading, (bars.len() * ROW_HEIGHT + 8) as u32, text, |area| {
-        for (Bar { label, value }, y) in bars.iter().zip((16..).step_by(ROW_HEIGHT)) {
-            let right = left + ((value / top * room) as i32).max(1);
-            area.draw_text(label, &font(17, HPos::Right), (left - 8, y))?;
-            area.draw(&Rectangle::new([(left, y - 10), (right, y + 10)], PALETTE[0].filled()))?;
-            area.draw_text(&format!("{} {unit}", significant(*value)), &font(17, HPos::Left), (right + 8, y))?;
-        }
-        Ok(())
-    }))
+    let bars = Bars { bars, unit };
+    Ok(figure(heading, &bars.to_text(), &bars))
 }
 
-impl Picture {
-    /// One bar for each label.
-    pub fn bars(title: &str, unit: &str, values: &[(&str, f64)]) -> Result<Picture> {
-        let values: Vec<_> = values.iter().map(|&(label, value)| Bar { label: label.into(), value }).collect();
-        bars(Heading { title, origin: "" }, unit, &values).map(Picture::of)
+impl Bars<'_> {
+    /// From 0 to 1.
+    fn share(&self, bar: &Bar) -> f64 {
+        bar.value / self.bars.iter().map(|bar| bar.value).fold(f64::MIN_POSITIVE, f64::max)
+    }
+
+    fn amount(&self, bar: &Bar) -> String {
+        format!("{} {}", significant(bar.value), self.unit)
+    }
+
+    fn to_text(&self) -> String {
+        let padding = self.bars.iter().map(|bar| bar.label.chars().count()).max().unwrap_or(0).min(LONGEST_PADDING);
+        let line = |bar: &Bar| {
+            let marks = "#".repeat((self.share(bar) * LONGEST_BAR as f64).ceil() as usize);
+            format!("\n  {:padding$} {marks:LONGEST_BAR$} {}", bar.label, self.amount(bar))
+        };
+        self.bars.iter().map(line).collect()
+    }
+
+    /// The width that labels take at the left. `None` if they stand above.
+    fn label_column(&self, layout: Layout) -> Option<i32> {
+        let widest = self.bars.iter().map(|bar| text::width(&bar.label, NORMAL)).max()?;
+        (widest <= layout.pick(320, 64)).then_some(widest + GAP)
+    }
+
+    fn label_above(&self, bar: &Bar, layout: Layout) -> Paragraph {
+        let label = if self.label_column(layout).is_none() { &bar.label } else { "" };
+        Paragraph::new(label, NORMAL, layout.width_within_margins())
+    }
+}
+
+impl Drawing for Bars<'_> {
+    fn height(&self, layout: Layout) -> i32 {
+        self.bars.iter().map(|bar| self.label_above(bar, layout).height() + ROW_HEIGHT).sum()
+    }
+
+    fn draw(&self, area: &Area, layout: Layout) -> Drawn {
+        let label_column = self.label_column(layout);
+        let left = MARGIN + label_column.unwrap_or(0);
+        let widest_amount = self.bars.iter().map(|bar| text::width(&self.amount(bar), NORMAL)).max().unwrap_or(0);
+        let room = f64::from(layout.width() - left - 2 * GAP - widest_amount);
+        let mut top = 0;
+        for bar in self.bars {
+            let above = self.label_above(bar, layout);
+            above.draw(area, MARGIN, top)?;
+            top += above.height();
+            let middle = top + THICKNESS / 2;
+            let right = left + ((self.share(bar) * room) as i32).max(1);
+            if label_column.is_some() {
+                area.draw_text(&bar.label, &font(NORMAL, HPos::Right), (left - GAP, middle))?;
+            }
+            area.draw(&Rectangle::new([(left, top), (right, top + THICKNESS)], PALETTE[0].filled()))?;
+            area.draw_text(&self.amount(bar), &font(NORMAL, HPos::Left), (right + GAP, middle))?;
+            top += ROW_HEIGHT;
+        }
+        Ok(())
     }
 }

@@ -1,0 +1,64 @@
+//! Tables and plots of a user's own numbers.
+//!
+//! Only the user's code knows what those numbers mean. But a session knows that a cell has just worked
+//! them out, and which device it had, so there the heading says that much.
+
+use super::{lock, session};
+use crate::report::error::Result;
+use crate::report::plot::{self, Axes, Bar, Heading, Lines, Point, Series};
+use crate::report::{Picture, Table};
+use std::sync::Mutex;
+
+/// The devices that this process has opened.
+struct Opened {
+    simulator: bool,
+    cards: Vec<String>,
+}
+
+static OPENED: Mutex<Opened> = Mutex::new(Opened { simulator: false, cards: Vec::new() });
+
+/// `card` is its name, or `None` for the simulator.
+pub fn note_opened(card: Option<&str>) {
+    let mut opened = lock(&OPENED);
+    match card {
+        None => opened.simulator = true,
+        Some(name) if opened.cards.iter().any(|known| known == name) => {}
+        Some(name) => opened.cards.push(name.into()),
+    }
+}
+
+fn origin() -> String {
+    let opened = lock(&OPENED);
+    match (&opened.cards[..], opened.simulator) {
+        _ if !session::is_open() => String::new(),
+        ([], false) => "Computed by this cell".into(),
+        ([], true) => "Computed by this cell, on the simulator".into(),
+        // A card gives no counters, so `analyse` uses the simulator even there.
+        (cards, _) => format!("Computed by this cell, on {}. Counters come from the simulator", cards.join(" and ")),
+    }
+}
+
+impl Table {
+    pub fn new(title: &str, header: &[&str]) -> Table {
+        Table::captioned(&Heading { title, origin: &origin() }.to_string(), header)
+    }
+}
+
+impl Picture {
+    /// One bar for each label.
+    pub fn bars(title: &str, unit: &str, values: &[(&str, f64)]) -> Result<Picture> {
+        let bars: Vec<_> = values.iter().map(|&(label, value)| Bar { label: label.into(), value }).collect();
+        Ok(Picture::of(plot::bars(Heading { title, origin: &origin() }, unit, &bars)?))
+    }
+
+    /// One line for each label, on log-log axes.
+    pub fn lines(title: &str, x: &str, y: &str, series: &[(&str, Vec<(f64, f64)>)]) -> Result<Picture> {
+        let to_series = |(label, pairs): &(&str, Vec<(f64, f64)>)| Series {
+            label: label.to_string(),
+            points: pairs.iter().map(|&(x, y)| Point { x, y }).collect(),
+        };
+        let series: Vec<_> = series.iter().map(to_series).collect();
+        let lines = Lines { x, y, series: &series, axes: Axes::Log, guide: None };
+        Ok(Picture::of(lines.plot(Heading { title, origin: &origin() })?))
+    }
+}
