@@ -8,7 +8,7 @@
 use warpbook::internal::{Definition, Definitions};
 
 /// Tells one of a notebook's or a lesson's cells from the others, whatever its text.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct CellId(pub String);
 
 /// One run of a CUDA cell.
