@@ -164,6 +164,18 @@ def test_the_longest_stuck_come_first_and_moving_on_ends_it(page, server):
     expect(page.get_by_text("Stuck means")).to_be_visible()
 
 
+def test_yesterdays_failures_do_not_hide_todays(page, server):
+    for name in ("Ada", "Bo"):
+        Client(server, name).fail(24 * 60)
+    Client(server, "Chidi Okafor").fail(1, exercise="stencil")
+    page.goto(server.board)
+    expect(page.locator("summary")).to_have_text(
+        ["1 person: race in stencil", "2 people: race in vector-add, none in the last hour"]
+    )
+    names = page.locator("#rows bdi")
+    assert names.evaluate_all("all => all.every(name => name.scrollWidth <= name.clientWidth)")
+
+
 def test_a_learner_is_renamed_and_removed_from_the_keyboard_with_an_undo(page, server):
     Client(server, "ada99").report()
     page.goto(server.board)
@@ -195,6 +207,7 @@ def test_a_learner_is_renamed_and_removed_from_the_keyboard_with_an_undo(page, s
 def test_the_dialog_stays_put_while_it_is_read(page, server):
     ada = Client(server, "Ada")
     ada.fail(9, 6, 3, source="".join(f"// line {number}\n" for number in range(200)))
+    page.set_viewport_size({"width": 400, "height": 700})
     page.goto(server.board)
     button(panel(page, "Stuck"), "Ada").press("Enter")
     dialog, line = page.get_by_role("dialog"), page.get_by_text("// line 199")
@@ -204,16 +217,16 @@ def test_the_dialog_stays_put_while_it_is_read(page, server):
         "box => box.scrollTop + box.clientHeight >= box.scrollHeight - 1",
         arg=dialog.element_handle(),
     )
-    place = line.bounding_box()
+    place, close = line.bounding_box(), button(dialog, "Close").bounding_box()
 
     ada.report(source="// short", message="Passed.\nWith\nmore\nlines.")
     expect(panel(page, "Stuck")).to_contain_text("Nobody is stuck")
     expect(button(dialog, "Show the newer check")).to_be_in_viewport()
-    assert line.bounding_box() == place
+    assert (line.bounding_box(), button(dialog, "Close").bounding_box()) == (place, close)
     # A selection that ends outside the dialog does not close it.
     line.hover()
     page.mouse.down()
-    page.mouse.move(5, place["y"])
+    page.mouse.move(2, place["y"])
     page.mouse.up()
     button(dialog, "Show the newer check").press("Enter")
     expect(dialog).to_contain_text("// short")

@@ -98,7 +98,7 @@ class TestGrade:
         crashed = "failed (crashed) on a GPU, but passes on the simulator"
         assert results(server) == [crashed, crashed, "passed (verified)", "passed (verified)"]
         assert server.data()["failures"] == [
-            {"exercise": "vector-add", "diagnosis": "crashed", "learners": [1, 2]}
+            {"exercise": "vector-add", "diagnosis": "crashed", "learners": [1, 2], "recent": 2}
         ]
 
     def test_a_check_says_when_a_gpu_failed_it(self, server, learner):

@@ -58,6 +58,7 @@ class TestStuck:
         learner.run("class", "leave")
         row = server.data()["learners"][0]
         assert (row["has_left"], row["hand"], row["stuck"]) == (True, None, None)
+        assert not server.data()["failures"]
         learner.run("class", "join", server.join)
         assert server.data()["learners"][0]["stuck"]
 

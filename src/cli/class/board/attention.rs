@@ -15,7 +15,7 @@ const SEVERAL_FAILURES_LAST: i64 = 5 * MINUTE;
 const MANY_FAILURES: usize = 5;
 const QUIET_AFTER: i64 = 10 * MINUTE;
 const IDLE_AFTER: i64 = 15 * MINUTE;
-const AWAY_AFTER: i64 = 60 * MINUTE;
+pub const AWAY_AFTER: i64 = 60 * MINUTE;
 
 #[derive(Serialize)]
 pub struct Stuck {

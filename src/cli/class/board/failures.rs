@@ -1,5 +1,7 @@
 //! Mistakes that learners share, so that the instructor can explain one to the whole room.
 
+use super::attention::AWAY_AFTER;
+use crate::cli::class::attempt::UnixSeconds;
 use crate::cli::class::protocol::LearnerId;
 use crate::cli::class::roster::{Learner, Work};
 use serde::Serialize;
@@ -11,7 +13,15 @@ use std::collections::BTreeMap;
 pub struct Failure {
     #[serde(flatten)]
     mistake: Mistake,
+    #[serde(flatten)]
+    group: Group,
+}
+
+#[derive(Default, Serialize)]
+struct Group {
     learners: Vec<LearnerId>,
+    /// How many of them made it in the last hour.
+    recent: usize,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -20,17 +30,19 @@ struct Mistake {
     diagnosis: String,
 }
 
-/// The largest group first.
-pub fn shared(learners: &[Learner]) -> Vec<Failure> {
-    let mut groups = BTreeMap::<Mistake, Vec<LearnerId>>::new();
-    for learner in learners {
-        for mistake in learner.work.values().filter_map(open_mistake) {
-            groups.entry(mistake).or_default().push(learner.id);
+/// The commonest in the last hour first, so that yesterday's mistakes do not hide today's.
+pub fn shared(learners: &[Learner], now: UnixSeconds) -> Vec<Failure> {
+    let mut groups = BTreeMap::<Mistake, Group>::new();
+    for learner in learners.iter().filter(|learner| !learner.has_left) {
+        for work in learner.work.values() {
+            let Some(mistake) = open_mistake(work) else { continue };
+            let group = groups.entry(mistake).or_default();
+            group.learners.push(learner.id);
+            group.recent += usize::from(now - work.latest().at < AWAY_AFTER);
         }
     }
-    let mut failures: Vec<Failure> =
-        groups.into_iter().map(|(mistake, learners)| Failure { mistake, learners }).collect();
-    failures.sort_by_key(|failure| Reverse(failure.learners.len()));
+    let mut failures: Vec<Failure> = groups.into_iter().map(|(mistake, group)| Failure { mistake, group }).collect();
+    failures.sort_by_key(|failure| Reverse((failure.group.recent, failure.group.learners.len())));
     failures
 }
 

@@ -103,7 +103,7 @@ impl Board {
             timings: ids.iter().flat_map(|id| timings::by_card(id, learners)).collect(),
             learners: learners.iter().map(|learner| Row::of(learner, &room, now)).collect(),
             removed,
-            failures: failures::shared(learners),
+            failures: failures::shared(learners, now),
             projector,
         }
     }

@@ -99,7 +99,8 @@ export function drawStuck(board, roster) {
  * @param {Roster} roster
  */
 export function drawFailures(board, roster) {
-  const items = board.failures.map(({ exercise, diagnosis, learners }) => {
+  const items = board.failures.map(({ exercise, diagnosis, learners, recent }) => {
+    const lately = `, ${recent || "none"} in the last hour`;
     const people = element("strong", {}, `${count(learners.length, "person", "people")}:`);
     const names = learners
       .flatMap((id) => roster.byId.get(id) ?? [])
@@ -110,7 +111,15 @@ export function drawFailures(board, roster) {
       element(
         "details",
         {},
-        element("summary", {}, people, " ", element("bdi", { class: "diagnosis" }, diagnosis), ` in ${exercise}`),
+        element(
+          "summary",
+          {},
+          people,
+          " ",
+          element("bdi", { class: "diagnosis" }, diagnosis),
+          ` in ${exercise}`,
+          recent < learners.length ? element("span", { class: "recent" }, lately) : null,
+        ),
         element("ul", { class: "names" }, ...names),
       ),
     );

@@ -58,6 +58,8 @@ export interface Failure {
   exercise: string;
   diagnosis: string;
   learners: number[];
+  /** How many of them made it in the last hour. */
+  recent: number;
 }
 
 /** `GET /board/TOKEN/data` */
@@ -67,7 +69,7 @@ export interface Board {
   timings: Timing[];
   learners: Learner[];
   removed: { id: number; name: string }[];
-  /** The largest group first. */
+  /** The commonest in the last hour first. */
   failures: Failure[];
   /** The projector's address, relative to the board's. */
   projector: string;
