@@ -3,8 +3,8 @@
 #[cfg(feature = "session")]
 pub mod last_value;
 
-use crate::platform::{cell_kernels, interrupt};
 use crate::platform::session::{self, Signal};
+use crate::platform::{cell_kernels, interrupt};
 use std::io::Write;
 use std::panic::PanicHookInfo;
 

@@ -111,7 +111,11 @@ impl Limits {
 
 impl Show for Limits {
     fn outputs(&self) -> Vec<Rich> {
-        self.table(if *self == Limits::SIMULATOR { "Limits of the simulator" } else { "Limits, read from a card's driver" })
+        self.table(if *self == Limits::SIMULATOR {
+            "Limits of the simulator"
+        } else {
+            "Limits, read from a card's driver"
+        })
     }
 }
 

@@ -29,7 +29,8 @@ impl Timings {
     pub(super) fn recorded_beside(&self) -> Option<Results> {
         let mut recording = self.recording().filter(|_| self.gpu.is_simulator())?.clone();
         let mentioned = |label: &str| {
-            self.results.rows.iter().any(|row| row.label == label) || self.missing.iter().any(|peer| peer.label == label)
+            self.results.rows.iter().any(|row| row.label == label)
+                || self.missing.iter().any(|peer| peer.label == label)
         };
         recording.rows.retain(|row| mentioned(&row.label) && !self.edited.contains(&row.label));
         Some(recording).filter(|recording| !recording.rows.is_empty())

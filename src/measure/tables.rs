@@ -39,7 +39,8 @@ fn timed(results: &Results) -> Table {
 
 fn counted(results: &Results) -> Table {
     let header = ["", "size", "global loads", "sectors moved", "bank conflicts", "atomics", "FLOPs"];
-    let mut table = Table::captioned(&format!("{}. Counted by the simulator, which gives no times", results.title), &header);
+    let mut table =
+        Table::captioned(&format!("{}. Counted by the simulator, which gives no times", results.title), &header);
     for row in results.rows.iter().filter(|row| row.time.is_none()) {
         let Some(counters) = row.counters else { continue };
         let counts = [

@@ -51,7 +51,8 @@ def browser(sandbox):
 
 @pytest.fixture
 def page(browser):
-    """A tab with empty storage."""
+    """A tab with empty storage, and no cells edited by an earlier test."""
+    shutil.rmtree(Path(os.environ["WARPBOOK_WORKSPACE"], "cells"), ignore_errors=True)
     with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
         context.set_default_timeout(PATIENCE * 1000)
         yield context.new_page()

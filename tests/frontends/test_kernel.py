@@ -74,8 +74,11 @@ class TestProtocol(jupyter_kernel_test.KernelTests):
     incomplete_code_samples = ["fn f() {", "let v = vec![1,", 'let s = "open']
     invalid_code_samples = ["let x = (1];"]
 
-    # The kernel has no pager, history or clear_output.
-    test_pager = test_history = test_clear_output = None
+    supported_history_operations = ("tail", "range", "search")
+    code_history_pattern = "6 ? 7*"
+
+    # The kernel has no pager or clear_output.
+    test_pager = test_clear_output = None
 
     @classmethod
     def setUpClass(cls):
@@ -191,7 +194,7 @@ def test_a_flood_is_cut_with_a_notice(kernel):
 
 
 def test_reading_stdin_does_not_hang(kernel):
-    assert kernel.ok("std::io::stdin().read_line(&mut String::new())?") == "0"
+    assert kernel.ok("std::io::stdin().read_line(&mut String::new())?").endswith("\n0")
     assert kernel.ok("1 + 1") == "2"
 
 

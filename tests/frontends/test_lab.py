@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import samples
-from harness import REPO, Server, descendants, living, wait_until
+from harness import REPO, Server, answer_file, descendants, living, wait_until, warpbook
 
 NOTEBOOK = "vector-add.ipynb"
 
@@ -78,6 +78,21 @@ def test_edit_run_plot_finding_stop_and_reload(page, lab):
     page.reload()
     expect(page.locator("#jp-bottom-panel")).to_contain_text(re.compile(r"warpbook.* \| Idle"))
     expect(run(cell, "treasure + 1")).to_contain_text("43")
+
+
+def test_a_hint_and_the_saved_answer_appear_in_the_notebook(page, lab):
+    warpbook("list")
+    answer_file("stencil").write_text("// from the terminal\n")
+    page.goto(lab.address.replace("/lab?", "/lab/workspaces/help/tree/matmul.ipynb?"))
+    expect(page.locator("#jp-bottom-panel")).to_contain_text(re.compile(r"warpbook.* \| Idle"))
+    notebook = page.locator(".jp-Notebook:visible")
+    notebook.locator(".jp-Cell .jp-InputPrompt").first.click()
+    page.keyboard.press("a")
+    cell = notebook.locator('.jp-CodeCell[data-windowed-list-index="0"]')
+    expect(run(cell, ":hint stencil")).to_contain_text("Hint 1 of")
+    run(cell, ":load stencil")
+    added = notebook.locator('.jp-CodeCell[data-windowed-list-index="1"] .cm-content')
+    expect(added).to_contain_text("// from the terminal")
 
 
 def test_a_second_start_keeps_the_learners_notebooks(tmp_path):

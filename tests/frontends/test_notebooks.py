@@ -22,8 +22,17 @@ def read(path):
     return nbformat.read(path, as_version=4)
 
 
+def cells_in_lesson(notebook):
+    """The kind of each, from the lesson's own Markdown."""
+    lesson = (REPO / "book/src" / f"{notebook.stem}.md").read_text()
+    return re.findall(r"^```(rust|cuda|exercise)$", lesson, flags=re.MULTILINE)
+
+
+WITH_CELLS = [path for path in NOTEBOOKS if cells_in_lesson(path)]
+
+
 def test_the_core_lessons_have_notebooks():
-    assert {"device-query", "vector-add", "matmul", "reductions"} <= {n.stem for n in NOTEBOOKS}
+    assert {"device-query", "vector-add", "matmul", "reductions"} <= {n.stem for n in WITH_CELLS}
 
 
 @every_notebook
@@ -43,18 +52,27 @@ def test_it_is_valid_and_its_links_lead_somewhere(path):
 
 
 @every_notebook
+def test_it_has_every_cell_of_its_lesson(path):
+    sources = [cell.source for cell in read(path).cells if cell.cell_type == "code"]
+    assert all(source.strip() for source in sources)
+    magics = [re.match(r"%%(\w+)", source) for source in sources]
+    assert [magic[1] if magic else "rust" for magic in magics] == cells_in_lesson(path)
+
+
+@pytest.mark.parametrize("path", WITH_CELLS, ids=lambda path: path.stem)
 def test_it_runs_from_top_to_bottom(path, kernelspec, tmp_path, monkeypatch):
     # A starter checks the saved answer instead, and other tests have saved some.
     monkeypatch.setenv("WARPBOOK_WORKSPACE", str(tmp_path / "workspace"))
     notebook = read(path)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    if code:
-        resources = {"metadata": {"path": tmp_path}}
-        NotebookClient(
-            notebook, timeout=PATIENCE, startup_timeout=PATIENCE, resources=resources
-        ).execute()
+    resources = {"metadata": {"path": tmp_path}}
+    NotebookClient(
+        notebook, timeout=PATIENCE, startup_timeout=PATIENCE, resources=resources
+    ).execute()
     nbformat.validate(notebook)
+    assert code
     for cell in code:
+        assert cell.execution_count
         failed = any(output.output_type == "error" for output in cell.outputs)
         assert failed == cell.source.startswith("%%exercise"), "only the starters fail"
 

@@ -63,7 +63,7 @@ fn the_notebooks_are_up_to_date() {
     learner.run(["notebooks", "--out", &learner.path("out"), "--images", images]).exits(0);
     let [fresh, committed] = [learner.path("out"), "notebooks".into()]
         .map(|folder| files_in(folder, "ipynb").into_iter().map(read).collect::<Vec<_>>());
-    assert!(fresh == committed, "run: warpbook notebooks --out notebooks --images {images}");
+    assert!(fresh == committed, "run: warpbook notebooks --replace --out notebooks --images {images}");
 }
 
 fn a_failed_cell_fails_the_run_and_keeps_what_came_before() {

@@ -4,6 +4,7 @@ mod cases;
 mod exercises;
 mod gpu;
 mod harness;
+mod history;
 mod kernels;
 mod launch;
 mod layers;
@@ -30,6 +31,7 @@ fn main() -> std::process::ExitCode {
         cases::all,
         exercises::all,
         progress::all,
+        history::all,
         launch::all,
         sources::all,
         remarks::all,

@@ -1,5 +1,5 @@
 // The only code that talks to the server.
-/* exported Api, explain */
+/* exported Api, ApiError, explain */
 "use strict";
 
 /** Longer than the server's long poll, so that only a dead connection reaches it. */
@@ -13,6 +13,11 @@ class ApiError extends Error {
   constructor(status, message) {
     super(message);
     this.status = status;
+  }
+
+  /** No reply, a missing token, or a proxy that has lost the server. */
+  get isOutOfReach() {
+    return [0, 401, 502, 503, 504].includes(this.status);
   }
 }
 

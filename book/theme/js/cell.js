@@ -19,11 +19,6 @@ const KIND_LABELS = { rust: "Rust", cuda: "CUDA", exercise: "Exercise" };
 class Cell {
   /** @type {CellState} */
   state = "idle";
-  /**
-   * The learner's text from before Reset, until they edit again.
-   * @type {string | null}
-   */
-  beforeReset = null;
   #lesson;
   #stateLabel = make("span", { class: "wb-state" });
   #notice = make("div", { class: "wb-banner", role: "alert", hidden: "" });
@@ -47,8 +42,7 @@ class Cell {
     this.runButton = button("Run", "run", () => this.run());
     this.runButton.title = "Shift+Enter";
     this.stopButton = button("Stop", "stop", () => lesson.stop());
-    this.resetButton = button("Reset", "reset", () => this.#resetOrUndo());
-    this.stopButton.hidden = this.resetButton.hidden = true;
+    this.stopButton.hidden = true;
     this.toolbar = make(
       "div",
       { class: "wb-toolbar" },
@@ -60,7 +54,6 @@ class Cell {
         { class: "wb-keys", "aria-hidden": "true" },
         "Shift+Enter runs · Esc, Tab leaves",
       ),
-      this.resetButton,
       make("span", { class: "wb-kind", "aria-hidden": "true" }, kindLabel),
     );
     listing.element.after(this.toolbar, this.#notice, this.output.element);
@@ -69,10 +62,6 @@ class Cell {
     element.dataset.state = this.state;
 
     this.editor.addEventListener("run", () => this.run());
-    this.editor.addEventListener("change", () => {
-      this.beforeReset = null;
-      this.edited();
-    });
   }
 
   get busy() {
@@ -133,51 +122,23 @@ class Cell {
       this.notify(explain(error));
     }
   }
-
-  /** Called after every change that the learner makes to the text. */
-  edited() {
-    const undo = this.beforeReset !== null;
-    this.resetButton.textContent = undo ? "Undo reset" : "Reset";
-    setVisible(this.resetButton, undo || this.editor.text !== this.original, this.runButton);
-  }
-
-  /** Puts the original text back, and keeps the learner's for Undo. */
-  async reset() {
-    this.beforeReset = this.editor.text;
-    this.editor.text = this.original;
-  }
-
-  async #resetOrUndo() {
-    if (this.beforeReset === null) {
-      await this.attempt(() => this.reset());
-    } else {
-      this.editor.text = this.beforeReset;
-      this.beforeReset = null;
-    }
-    this.edited();
-  }
 }
 
-/** A Rust or CUDA cell. Its edits live in this browser only. */
+/** A Rust or CUDA cell. */
 class CodeCell extends Cell {
-  #draft;
-
   /**
    * @param {HTMLElement} element
    * @param {Lesson} lesson
+   * @param {Api} api
    */
-  constructor(element, lesson) {
+  constructor(element, lesson, api) {
     super(element, lesson);
     // Keyed by the original text, so an edit follows its cell when a lesson gains another.
     const key = element.dataset.key ?? "";
-    const twins = findAll(".wb-cell").filter((other) => other.dataset.key === key);
-    this.#draft = new Slot("cell", lesson.id, key, twins.indexOf(element));
-    this.editor.text = this.#draft.read() ?? this.original;
-    super.edited();
-  }
-
-  edited() {
-    super.edited();
-    this.#draft.write(this.editor.text === this.original ? null : this.editor.text);
+    const code = findAll(".wb-cell:not([data-exercise])");
+    const twin = code.filter((other) => other.dataset.key === key).indexOf(element);
+    const name = ["cell", lesson.id, key, twin];
+    const path = `cells/${encodeURIComponent(`${lesson.id}:${key}-${twin}`)}`;
+    this.keeper = new Keeper(this, api, path, new Draft(name, new Slot(...name)));
   }
 }

@@ -5,10 +5,8 @@
 class ExerciseCell extends Cell {
   #api;
   #id;
-  #answer;
+  #path;
   #submitting = false;
-  /** The saved answer, on the page only while it conflicts with the editor's text. */
-  #rival = make("pre", { class: "wb-text" });
   #mark = make("span", { class: "wb-solved", hidden: "" }, "Solved");
   #hints = make("div", { class: "wb-hints", "aria-live": "polite" });
   #solution = make("div", { class: "wb-answer", hidden: "" });
@@ -26,11 +24,14 @@ class ExerciseCell extends Cell {
     super(element, lesson);
     this.#api = api;
     this.#id = element.dataset.exercise ?? "";
-    this.#answer = new Answer(api, this.#id, this.editor, (saved, conflict) => {
-      this.#show(saved);
-      if (conflict) this.#askWhichToKeep(saved);
-      else if (this.#rival.isConnected) this.dismiss();
-    });
+    this.#path = `exercises/${encodeURIComponent(this.#id)}`;
+    find(".wb-kind", this.toolbar).before(this.#hintButton, this.#solutionButton);
+    const name = ["exercise", this.#id];
+    const draft = new Draft(name, new Slot(...name, "text"));
+    this.keeper = new Keeper(this, api, this.#path, draft, (saved) =>
+      this.#show(/** @type {SavedExercise} */ (saved)),
+    );
+    this.keeper.addEventListener("reset", () => this.#forgetVerdict());
 
     const section = element.closest(".wb-exercise") ?? element;
     find("h3", section).append(this.#mark);
@@ -41,16 +42,10 @@ class ExerciseCell extends Cell {
     submit.title = "Checks here, then times a passing answer in a short job.";
     this.runButton.after(submit);
     this.#solutionButton.setAttribute("aria-expanded", "false");
-    this.resetButton.before(this.#hintButton, this.#solutionButton);
-    this.editor.input.addEventListener("focus", () => this.refresh());
-  }
-
-  refresh() {
-    this.#answer.refresh();
   }
 
   request() {
-    const answer = { source: this.#answer.source, exercise: this.#id, submit: this.#submitting };
+    const answer = { source: this.keeper.source, exercise: this.#id, submit: this.#submitting };
     return { ...super.request(), ...answer };
   }
 
@@ -58,20 +53,11 @@ class ExerciseCell extends Cell {
   run(submit = false) {
     this.#submitting = submit;
     return this.attempt(async () => {
-      if (await this.#answer.sync()) await super.run();
+      if (await this.keeper.sync()) await super.run();
     });
   }
 
-  edited() {
-    super.edited();
-    this.#answer.edited();
-  }
-
-  async reset() {
-    await this.#answer.sync();
-    const text = this.editor.text;
-    await this.#answer.reset();
-    this.beforeReset = text;
+  #forgetVerdict() {
     if (this.busy) return;
     this.output.clear();
     this.setState("idle");
@@ -79,7 +65,6 @@ class ExerciseCell extends Cell {
 
   /** @param {SavedExercise} saved */
   #show(saved) {
-    super.edited();
     this.#mark.hidden = !saved.solved;
     const shown = saved.hints.length;
     this.#hintButton.textContent = shown ? `Hint (${saved.hint_count - shown} left)` : "Hint";
@@ -94,29 +79,14 @@ class ExerciseCell extends Cell {
     }
   }
 
-  /** @param {SavedExercise} saved */
-  #askWhichToKeep(saved) {
-    // Every focus syncs. New buttons would swallow the click that brought the focus.
-    if (this.#rival.isConnected && this.#rival.textContent === saved.source) return;
-    this.#rival.textContent = saved.source;
-    /** @param {"page" | "saved"} winner */
-    const keep = (winner) => () => this.attempt(() => this.#answer.settle(saved, winner));
-    this.notify(
-      "While you edited here, this answer was saved from somewhere else. Which do you want?",
-      this.#rival,
-      button("Load the saved answer", "choose", keep("saved")),
-      button("Keep this page's text", "choose", keep("page")),
-    );
-  }
-
   async #revealHint() {
-    this.#show(await this.#api.post(`exercises/${encodeURIComponent(this.#id)}/hint`));
+    this.#show(await this.#api.post(`${this.#path}/hint`));
   }
 
   async #toggleSolution() {
     if (!this.#solution.hasChildNodes()) {
       /** @type {{html: string}} */
-      const reply = await this.#api.post(`exercises/${encodeURIComponent(this.#id)}/solution`);
+      const reply = await this.#api.post(`${this.#path}/solution`);
       this.#solution.innerHTML = reply.html;
       this.#solution.prepend(make("p", { class: "wb-origin" }, "Solution"));
       for (const code of findAll("pre > code", this.#solution)) {

@@ -5,7 +5,7 @@
 /** Fires "checked" when an exercise's check ends. */
 class Lesson extends EventTarget {
   #api;
-  /** @type {Cell[]} */
+  /** @type {(CodeCell | ExerciseCell)[]} */
   #cells = [];
   #runAllButton = button("Run all", "run", () => this.#runAll());
   #stopButton = button("Stop", "stop", () => this.stop());
@@ -33,7 +33,7 @@ class Lesson extends EventTarget {
     this.#cells = findAll(".wb-cell").map((element) =>
       element.dataset.kind === "exercise"
         ? new ExerciseCell(element, this, api)
-        : new CodeCell(element, this),
+        : new CodeCell(element, this, api),
     );
     for (const cell of this.#cells) cell.editor.addEventListener("text", () => this.markResults());
     this.markResults();
@@ -48,9 +48,9 @@ class Lesson extends EventTarget {
     markResults(this.#cells);
   }
 
-  /** Picks up answers saved from elsewhere, and saves any that are waiting. */
-  refreshExercises() {
-    for (const cell of this.#cells) if (cell instanceof ExerciseCell) cell.refresh();
+  /** Picks up texts saved from elsewhere, and saves any that are waiting. */
+  refreshTexts() {
+    for (const cell of this.#cells) cell.keeper.refresh();
   }
 
   /**

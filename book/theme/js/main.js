@@ -17,7 +17,7 @@ function startLive() {
   addHandButton(api, bar);
 
   const refresh = () => {
-    lesson?.refreshExercises();
+    lesson?.refreshTexts();
     showProgress(api);
   };
   status.addEventListener("connect", refresh);

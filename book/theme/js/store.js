@@ -1,4 +1,4 @@
-// What the browser remembers: the token, and edits that are not saved anywhere else.
+// What the browser remembers: the token, and edits that the server does not have yet.
 /* exported Slot */
 "use strict";
 

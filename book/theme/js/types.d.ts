@@ -54,8 +54,27 @@ interface ExerciseList {
   exercises: { id: string; title: string; lesson: string; solved: boolean }[];
 }
 
-interface SavedExercise {
+interface Saved {
   source: string;
+  versions: number;
+  undo: string | null;
+}
+
+interface Version {
+  number: number;
+  id: string;
+  time: string;
+  description: string;
+  changes: string[];
+  source: string;
+}
+
+interface TextHistory {
+  name: string;
+  versions: Version[];
+}
+
+interface SavedExercise extends Saved {
   solved: boolean;
   hints: string[];
   hint_count: number;

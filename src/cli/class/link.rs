@@ -4,7 +4,7 @@
 
 use super::join_address::JoinAddress;
 use super::protocol::{Hand, Joining, Report, Standing, Stored, Welcome};
-use crate::cli::host::{Workspace, files};
+use crate::cli::host::{Workspace, files, settings};
 use anyhow::{Context, Result, anyhow};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -45,7 +45,7 @@ impl Classes {
         if !path.exists() {
             return Ok(Classes { format: FORMAT, current: None, links: BTreeMap::new() });
         }
-        files::read_versioned(&path, FORMAT)
+        settings::read(&path, FORMAT)
     }
 
     pub fn save(&self, workspace: &Workspace) -> Result<()> {

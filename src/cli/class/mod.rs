@@ -30,5 +30,5 @@ pub mod timetable;
 
 pub use attempt::Outcome;
 pub use join_address::JoinAddress;
-pub use link::{has_joined, set_hand, standing};
+pub use link::{Classes, has_joined, set_hand, standing};
 pub use protocol::{Hand, Standing, Timing};

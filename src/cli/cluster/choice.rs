@@ -2,7 +2,7 @@
 
 use super::billing::Billing;
 use super::site::Site;
-use crate::cli::host::{Workspace, files};
+use crate::cli::host::{Workspace, files, settings};
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -28,7 +28,7 @@ impl Choice {
         if !path.exists() {
             return Ok(None);
         }
-        Ok(Some(files::read_versioned(&path, FORMAT)?))
+        Ok(Some(settings::read(&path, FORMAT)?))
     }
 
     pub fn save(workspace: &Workspace, site: &Site, billing: Billing) -> Result<()> {

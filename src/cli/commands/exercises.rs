@@ -1,6 +1,7 @@
 //! The exercises, from a terminal.
 
 use crate::cli::checker::{Published, Verdict};
+use crate::cli::course::history::Asking;
 use crate::cli::course::{Catalogue, Exercise};
 use crate::cli::desk::Check;
 use crate::cli::host::status::{FAILED, WRONG};
@@ -24,7 +25,7 @@ pub enum Command {
     Hint { name: String },
     /// Show an exercise's solution, and explain it
     Solution { name: String },
-    /// Bring back an exercise's starter, and keep a backup of your answer
+    /// Bring back an exercise's starter, and keep your answer in its history
     Reset { name: String },
 }
 
@@ -96,9 +97,12 @@ pub fn command(command: Command) -> Result<u8> {
         }
         Command::Reset { name } => {
             let exercise = catalogue.get(&name)?;
-            let backup = workspace.replace(exercise, &exercise.starter)?;
+            let kept = workspace.answer_document(exercise).reset()?;
             println!("{} holds the starter.", workspace.answer_file(exercise)?.display());
-            backup.inspect(|backup| println!("Your answer is kept in {}", backup.display()));
+            if let Some(kept) = kept {
+                println!("To undo this, run `{}`.", Asking::Terminal.restore(&exercise.id, kept.number));
+                println!("Your answer is kept in {}", kept.path.display());
+            }
         }
     }
     Ok(0)
@@ -110,27 +114,8 @@ fn list(catalogue: &Catalogue, workspace: &Workspace, json: bool) -> Result<()> 
         println!("{}", serde_json::to_string_pretty(&workspace.summary(&catalogue.0)?)?);
         return Ok(());
     }
-    let progress = workspace.progress()?;
-    for group in catalogue.0.chunk_by(|a, b| a.about.lesson == b.about.lesson) {
-        println!("{}", group[0].about.lesson);
-        for exercise in group {
-            let entry = progress.of(exercise);
-            let state = if entry.solved {
-                "solved"
-            } else if entry.checks > 0 {
-                "tried"
-            } else {
-                ""
-            };
-            println!("  {state:6}  {:18}{}", exercise.id, exercise.about.title);
-        }
-    }
-    let solved = catalogue.0.iter().filter(|exercise| progress.of(exercise).solved).count();
-    println!(
-        "\n{solved} of {} solved. Your answers are in {}",
-        catalogue.0.len(),
-        workspace.root.join("exercises").display()
-    );
+    let progress = workspace.progress()?.describe(&catalogue.0);
+    println!("{progress} Your answers are in {}", workspace.root.join("exercises").display());
     Ok(())
 }
 

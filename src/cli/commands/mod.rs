@@ -8,9 +8,11 @@ mod class;
 mod devices;
 mod doctor;
 mod exercises;
+mod history;
 mod job;
 mod launch;
 mod notebooks;
+mod repair;
 mod run;
 mod set_up;
 
@@ -53,6 +55,8 @@ enum Command {
     Notebooks(notebooks::Arguments),
     #[command(flatten)]
     Exercise(exercises::Command),
+    /// See and restore earlier versions of your answers, cells and notebooks
+    History(history::Arguments),
     /// Run one kernel from a .cu file
     Launch(launch::Arguments),
     /// Describe every visible GPU
@@ -71,6 +75,8 @@ enum Command {
     Setup(set_up::Arguments),
     /// Check this machine, and say how to fix what is wrong
     Doctor(doctor::Arguments),
+    /// Set aside a damaged progress.json, site.json or class.json. Your answers stay
+    Repair,
     /// Pack everything for machines with no network and no Rust
     Bundle(bundle::Arguments),
     /// The preprocessor, for stock mdBook
@@ -116,7 +122,7 @@ impl Command {
     /// The rest have sockets or children, and must outlive a closed pipe.
     fn is_often_piped(&self) -> bool {
         use Command::*;
-        matches!(self, Launch(_) | Devices(_) | Monitor(_) | Doctor(_) | Exercise(_) | Job(_))
+        matches!(self, Launch(_) | Devices(_) | Monitor(_) | Doctor(_) | Exercise(_) | History(_) | Job(_))
     }
 }
 
@@ -132,6 +138,8 @@ fn dispatch(command: Command) -> Result<u8> {
         Command::Serve(arguments) => serve::command(arguments),
         Command::Lab(arguments) => jupyter::lab::command(arguments),
         Command::Notebooks(arguments) => notebooks::command(arguments),
+        Command::History(arguments) => history::command(arguments),
+        Command::Repair => repair::command(),
         Command::Devices(arguments) => devices::list(arguments),
         Command::Monitor(arguments) => devices::watch(arguments),
         Command::Bench(arguments) => bench::command(arguments),

@@ -39,7 +39,8 @@ impl Cell {
             ["exercise", id] => Kind::Exercise { id: id.into(), submit: false },
             ["exercise", id, "--submit"] => Kind::Exercise { id: id.into(), submit: true },
             _ => bail!(
-                "`%%{first_line}` is not known. A cell can start with a line `%%cuda`, `%%exercise NAME` or `%%exercise NAME --submit`"
+                "`%%{first_line}` is not known. A cell can start with a line `%%cuda`, `%%exercise NAME` or `%%exercise NAME --submit`. \
+                 For help with an exercise, run `:hint NAME`"
             ),
         };
         Ok(Cell { kind, source: source.into() })

@@ -1,4 +1,4 @@
-//! The course as data: lessons, exercises, recordings, and a learner's answers and progress.
+//! The course as data: lessons, exercises, recordings, and a learner's answers, edits and progress.
 //!
 //! A lesson is one Markdown file. The page, the notebook and the headless run all come from it:
 //!
@@ -14,11 +14,13 @@ mod answers;
 mod book;
 mod catalogue;
 mod fences;
+pub mod history;
 mod includes;
 mod ipynb;
 mod lesson;
 pub mod nbformat;
 pub mod notebook;
+pub mod notebook_file;
 mod output;
 pub mod page;
 mod progress;

@@ -7,6 +7,7 @@ use super::book::Course;
 use super::catalogue::{Catalogue, Exercise};
 use super::lesson::{Cell, Kind, Lesson, Part, with_minutes};
 use super::nbformat::{Content, Empty, LANGUAGE, Language};
+use super::notebook_file::{self, IfEdited, Seal};
 use super::output::Output;
 use super::recording::Shown;
 use anyhow::{Context, Result};
@@ -26,6 +27,7 @@ struct Notebook {
 struct Metadata {
     kernelspec: Kernel,
     language_info: Language,
+    warpbook: Seal,
 }
 
 #[derive(Serialize)]
@@ -65,24 +67,20 @@ struct StoredOutput {
     output_type: &'static str,
 }
 
-/// Gives `write` a notebook for every page. Their images are copied beside them, unless `images`
-/// names a folder to link to.
-pub fn write_all(
-    course: &Course,
-    folder: &Path,
-    images: Option<&str>,
-    write: impl Fn(&Path, &str) -> Result<()>,
-) -> Result<()> {
+/// Writes a notebook for every page, and returns a note for each edited one that was in the way.
+/// Their images are copied beside them, unless `images` names a folder to link to.
+pub fn write_all(course: &Course, folder: &Path, images: Option<&str>, if_edited: IfEdited) -> Result<Vec<String>> {
     let catalogue = Catalogue::load()?;
+    let mut notes = Vec::new();
     for lesson in course.pages()? {
         let mut text = render(&lesson, &course.recordings.of(&lesson), &catalogue)?;
         match images {
             Some(images) => text = text.replace("](img/", &format!("]({images}/")),
             None => lesson.copy_images(folder)?,
         }
-        write(&folder.join(format!("{}.ipynb", lesson.id)), &text)?;
+        notes.extend(notebook_file::write(&folder.join(format!("{}.ipynb", lesson.id)), &text, if_edited)?);
     }
-    Ok(())
+    Ok(notes)
 }
 
 /// `shown` has an entry for every cell.
@@ -102,7 +100,7 @@ pub fn render(lesson: &Lesson, shown: &[Shown], catalogue: &Catalogue) -> Result
 impl Notebook {
     fn new() -> Notebook {
         let kernelspec = Kernel { name: "warpbook", display_name: "warpbook", language: "rust" };
-        let metadata = Metadata { kernelspec, language_info: LANGUAGE };
+        let metadata = Metadata { kernelspec, language_info: LANGUAGE, warpbook: Seal::blank() };
         Notebook { cells: Vec::new(), metadata, nbformat: 4, nbformat_minor: 5 }
     }
 
@@ -148,7 +146,8 @@ impl Notebook {
 fn task(exercise: &Exercise, id: &str) -> String {
     format!(
         "### Exercise: {}\n\n{}\nRun the cell to check your answer. \
-         For help, run `warpbook hint {id}` or `warpbook solution {id}` in a terminal.",
+         For help, run a new cell that holds `:hint {id}` or `:solution {id}`. \
+         `:progress` shows what you have solved, and `:history {id}` your earlier answers.",
         exercise.about.title, exercise.task
     )
 }

@@ -4,7 +4,8 @@
 //! Each change locks the file, reads it and writes it again.
 
 use super::catalogue::Exercise;
-use crate::cli::host::{Workspace, files};
+use crate::cli::host::history::Reason;
+use crate::cli::host::{Workspace, files, settings};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -31,6 +32,24 @@ pub struct Progress {
 impl Progress {
     pub fn of(&self, exercise: &Exercise) -> Entry {
         self.exercises.get(&exercise.id).cloned().unwrap_or_default()
+    }
+
+    /// A line for each exercise, under its lesson, and then how many are solved.
+    pub fn describe(&self, exercises: &[Exercise]) -> String {
+        let mut text = String::new();
+        for lesson in exercises.chunk_by(|one, next| one.about.lesson == next.about.lesson) {
+            text += &format!("{}\n", lesson[0].about.lesson);
+            for exercise in lesson {
+                let state = match self.of(exercise) {
+                    Entry { solved: true, .. } => "solved",
+                    Entry { checks: 1.., .. } => "tried",
+                    Entry { .. } => "",
+                };
+                text += &format!("  {state:6}  {:18}{}\n", exercise.id, exercise.about.title);
+            }
+        }
+        let solved = exercises.iter().filter(|exercise| self.of(exercise).solved).count();
+        text + &format!("\n{solved} of {} solved.", exercises.len())
     }
 }
 
@@ -69,7 +88,7 @@ impl Workspace {
         if !path.exists() {
             return Ok(Progress { format: FORMAT, exercises: BTreeMap::new() });
         }
-        files::read_versioned(&path, FORMAT)
+        settings::read(&path, FORMAT)
     }
 
     /// Safe while another process does the same.
@@ -79,6 +98,18 @@ impl Workspace {
         change(progress.exercises.entry(exercise.id.clone()).or_default());
         files::write(&self.progress_file(), serde_json::to_string_pretty(&progress)? + "\n")?;
         Ok(progress.of(exercise))
+    }
+
+    /// Marks as solved each exercise whose history holds a pass. Returns how many there are.
+    pub fn recover_progress(&self, exercises: &[Exercise]) -> Result<usize> {
+        let mut solved = 0;
+        for exercise in exercises {
+            if self.answer_document(exercise).versions()?.iter().any(|version| version.reason == Reason::Passed) {
+                self.update(exercise, |entry| entry.solved = true)?;
+                solved += 1;
+            }
+        }
+        Ok(solved)
     }
 
     pub fn reveal_hint(&self, exercise: &Exercise) -> Result<Entry> {
@@ -104,7 +135,7 @@ impl Workspace {
             kind: if exercise.is_kernel() { ExerciseKind::Kernel } else { ExerciseKind::Host },
             solved: entry.solved,
             checks: entry.checks,
-            file: self.answer_path(exercise).to_string_lossy().into(),
+            file: self.answer_document(exercise).file.to_string_lossy().into(),
         }
     }
 }

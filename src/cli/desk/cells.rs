@@ -1,6 +1,6 @@
 //! Runs a lesson's cells of every kind: code in a session, and exercises through a check.
 
-use super::{Check, prepare};
+use super::{Aid, Check, prepare};
 use crate::cli::checker::Verdict;
 use crate::cli::course::{Catalogue, Cell, Kind, Output};
 use crate::cli::host::Workspace;
@@ -9,6 +9,10 @@ use anyhow::Result;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use warpbook::internal::Recorded;
+
+const WAYS_TO_READ_INPUT: [&str; 2] = ["stdin()", "evcxr_input::"];
+const NO_INPUT: &str =
+    "A cell cannot ask for input, so stdin is always empty. Put the value in the code, or in a file.";
 
 pub struct Desk {
     pub session: Session,
@@ -28,7 +32,14 @@ impl Desk {
 
     /// With an id, the run takes the place of that cell's earlier one.
     pub fn run_as(&mut self, id: Option<&CellId>, cell: &Cell, sink: Sink) -> Outcome {
+        if cell.kind == Kind::Rust && WAYS_TO_READ_INPUT.iter().any(|way| cell.source.contains(way)) {
+            sink(Output::Notice(NO_INPUT.into()));
+        }
         match &cell.kind {
+            Kind::Rust if let Some(aid) = Aid::parse(&cell.source) => match aid.give(sink) {
+                Ok(_) => Outcome::default(),
+                Err(why) => Outcome::failed(format!("{why:#}")),
+            },
             Kind::Rust => self.session.run_rust_cell(id, &cell.source, sink),
             Kind::Cuda => self.session.run_cuda(id, &cell.source, sink),
             Kind::Exercise { id, submit } => match self.check(id, &cell.source, *submit, sink) {

@@ -8,6 +8,7 @@ use crate::cli::checker::judge::Question;
 use crate::cli::checker::{Verdict, rust};
 use crate::cli::class::{Timing, outbox};
 use crate::cli::course::Exercise;
+use crate::cli::host::history::Reason;
 use crate::cli::host::process::Role;
 use crate::cli::host::{Workspace, files, process};
 use crate::cli::setup::Setup;
@@ -111,7 +112,7 @@ impl Check<'_> {
         }
     }
 
-    /// The verdict, kept in the learner's progress and reported to their class.
+    /// The verdict, kept in the learner's progress and history, and reported to their class.
     pub fn attempt(&self, workspace: &Workspace, submit: bool) -> Result<Verdict> {
         let Judged { mut verdict, on_gpu } = self.judge(submit)?;
         let kept = workspace.update(self.exercise, |entry| {
@@ -119,6 +120,9 @@ impl Check<'_> {
             entry.solved |= verdict.passed();
         });
         verdict.notices.extend(kept.err().map(|why| format!("Your progress was not saved: {why:#}")));
+        let reason = if verdict.passed() { Reason::Passed } else { Reason::Failed };
+        let version = workspace.answer_document(self.exercise).keep(self.source, reason);
+        verdict.notices.extend(version.err().map(|why| format!("This answer was not added to its history: {why:#}")));
         verdict.notices.extend(outbox::report(workspace, self.for_the_class(&verdict, on_gpu)));
         Ok(verdict)
     }

@@ -7,6 +7,7 @@
 //! | NAME-1.svg, ... | each plot |
 //! | NAME.json | the timings, as data |
 
+use crate::cli::course::notebook_file::{self, IfEdited};
 use crate::cli::course::recording::Shown;
 use crate::cli::course::{Catalogue, Lesson, Output, notebook, page};
 use crate::cli::host::files;
@@ -46,7 +47,10 @@ impl Results<'_> {
     pub fn write(&self, folder: &Path, catalogue: &Catalogue) -> Result<()> {
         let path = |suffix: &str| folder.join(format!("{}{suffix}", self.lesson.id));
         let origin = format!("Run on {}, {}", self.device, chrono::Local::now().format("%Y-%m-%d %H:%M"));
-        files::write(&path(".ipynb"), notebook::render(self.lesson, self.shown, catalogue)?)?;
+        let notebook = notebook::render(self.lesson, self.shown, catalogue)?;
+        if let Some(note) = notebook_file::write(&path(".ipynb"), &notebook, IfEdited::Replace)? {
+            eprintln!("note: {note}");
+        }
         files::write(&path(".html"), page::report(self.lesson, self.shown, catalogue, &origin)?)?;
         self.lesson.copy_images(folder)?;
 

@@ -29,11 +29,21 @@ pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
     Ok(clean(&text.with_context(|| format!("{} is not UTF-8 text: save it as UTF-8", path.display()))?))
 }
 
+/// A file that can be read, but does not hold what it should.
+#[derive(Debug, thiserror::Error)]
+#[error("{} is damaged, and was left as it is", .0.display())]
+pub struct Damaged(PathBuf);
+
 /// Reads a JSON file that has a `format` number, and refuses one from a later release.
 pub fn read_versioned<T: DeserializeOwned>(path: &Path, newest: u64) -> Result<T> {
-    let damaged = || format!("{} is damaged, and was left as it is", path.display());
-    let value: serde_json::Value = serde_json::from_str(&read_text(path, MAX_DOCUMENT_BYTES)?).with_context(damaged)?;
-    require_format(value["format"].as_u64().with_context(damaged)?, newest, path.display())?;
+    let damaged = || Damaged(path.into());
+    let text = match read_text(path, MAX_DOCUMENT_BYTES) {
+        Err(why) if why.is::<std::io::Error>() => return Err(why),
+        text => text.with_context(damaged)?,
+    };
+    let value: serde_json::Value = serde_json::from_str(&text).with_context(damaged)?;
+    let format = value["format"].as_u64().context("it has no `format` number").with_context(damaged)?;
+    require_format(format, newest, path.display())?;
     serde_json::from_value(value).with_context(damaged)
 }
 

@@ -5,9 +5,11 @@
 pub mod address;
 pub mod embedded;
 pub mod files;
+pub mod history;
 pub mod machine;
 pub mod process;
 pub mod scratch;
+pub mod settings;
 pub mod shell;
 pub mod status;
 pub mod streams;

@@ -4,6 +4,7 @@
 //! folder, which other users cannot reach. The kernel is registered there too, and not for good.
 
 use super::spec;
+use crate::cli::course::notebook_file::IfEdited;
 use crate::cli::course::{Source, notebook};
 use crate::cli::desk;
 use crate::cli::host::address::{self, Listening};
@@ -62,10 +63,10 @@ fn notebooks_folder(workspace: &Workspace) -> PathBuf {
     workspace.root.join("notebooks")
 }
 
-/// Those that the learner already has are left alone.
+/// Those that the learner has changed are left alone. That is the usual case, so nothing is said.
 fn copy_notebooks(workspace: &Workspace) -> Result<()> {
     let course = desk::open_course(&Source::default())?;
-    notebook::write_all(&course, &notebooks_folder(workspace), None, |path, text| files::write_new(path, text))
+    notebook::write_all(&course, &notebooks_folder(workspace), None, IfEdited::Leave).map(drop)
 }
 
 fn short_scratch() -> Result<Scratch> {

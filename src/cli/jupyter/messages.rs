@@ -1,11 +1,14 @@
 //! Everything that the kernel says, as types.
 //!
-//! A [`Reply`] goes to the one client that asked. A [`Broadcast`] goes to every client. Each knows
-//! the name that Jupyter's messaging specification gives it.
+//! A [`Reply`] goes to the one client that asked. A [`Broadcast`] goes to every client. The shapes
+//! are those of Jupyter's messaging specification, version 5.3.
 
+use super::inputs::Entry;
+use super::requests::Restart;
 use crate::cli::course::nbformat::{Content, Empty, Failure, Forms, LANGUAGE, Language};
 use jupyter_protocol::{JupyterMessage, JupyterMessageContent, UnknownMessage};
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// A message, and the socket that it leaves by.
 pub enum Outgoing {
@@ -25,22 +28,18 @@ pub enum Reply {
     History(Success<History>),
     Interrupt(Success<Empty>),
     Shutdown(Success<Shutdown>),
+    Refused(Refusal),
 }
 
 impl Reply {
-    pub fn to(&self, request: &JupyterMessage) -> JupyterMessage {
-        let name = match self {
-            Reply::Execute(_) => "execute_reply",
-            Reply::Complete(_) => "complete_reply",
-            Reply::Inspect(_) => "inspect_reply",
-            Reply::IsComplete(_) => "is_complete_reply",
-            Reply::KernelInfo(_) => "kernel_info_reply",
-            Reply::CommInfo(_) => "comm_info_reply",
-            Reply::History(_) => "history_reply",
-            Reply::Interrupt(_) => "interrupt_reply",
-            Reply::Shutdown(_) => "shutdown_reply",
-        };
-        message(name, self, request)
+    /// A reply is named after its request. `None` if that is a kind of message which expects no reply.
+    pub fn to(&self, request: &JupyterMessage) -> Option<JupyterMessage> {
+        let action = request.header.msg_type.strip_suffix("_request")?;
+        Some(message(&format!("{action}_reply"), self, Some(request)))
+    }
+
+    pub fn shutdown(asked: &Restart) -> Reply {
+        Reply::Shutdown(Success::Ok(Shutdown { restart: asked.restart }))
     }
 
     pub fn kernel_info() -> Reply {
@@ -49,7 +48,8 @@ impl Reply {
             implementation: "warpbook",
             implementation_version: env!("CARGO_PKG_VERSION"),
             language_info: LANGUAGE,
-            banner: "warpbook: Rust cells, %%cuda cells and %%exercise cells",
+            banner: "warpbook: Rust cells, %%cuda cells and %%exercise cells. For exercises: :hint, :solution, \
+                     :progress, :load, :reset, :history and :restore",
             help_links: [],
         }))
     }
@@ -62,13 +62,36 @@ pub enum Success<T> {
     Ok(T),
 }
 
+/// Adds `"status": "error"`.
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "lowercase")]
+pub enum Refusal {
+    Error(Failure),
+}
+
+/// One of the expressions that came with a cell.
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "lowercase")]
+pub enum Evaluated {
+    Ok { data: Forms, metadata: Empty },
+    Error(Failure),
+}
+
+/// Something for the front end to do.
+#[derive(Serialize)]
+#[serde(tag = "source", rename_all = "snake_case")]
+pub enum Payload {
+    /// Add a cell below the one that ran, or with `replace` in its place.
+    SetNextInput { text: String, replace: bool },
+}
+
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "lowercase")]
 pub enum Execution {
     Ok {
         execution_count: u32,
-        payload: [Empty; 0],
-        user_expressions: Empty,
+        payload: Vec<Payload>,
+        user_expressions: BTreeMap<String, Evaluated>,
     },
     Error {
         #[serde(flatten)]
@@ -136,15 +159,14 @@ pub struct Comms {
     pub comms: Empty,
 }
 
-/// This kernel keeps none.
 #[derive(Serialize)]
 pub struct History {
-    pub history: [Empty; 0],
+    pub history: Vec<Entry>,
 }
 
 #[derive(Serialize)]
 pub struct Shutdown {
-    pub restart: bool,
+    restart: bool,
 }
 
 #[derive(Serialize)]
@@ -153,29 +175,35 @@ pub enum Broadcast {
     Status { execution_state: Activity },
     Input { code: String, execution_count: u32 },
     Output(Content),
+    CommClose { comm_id: String, data: Empty },
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Activity {
+    Starting,
     Busy,
     Idle,
 }
 
 impl Broadcast {
-    pub fn about(&self, request: &JupyterMessage) -> JupyterMessage {
+    pub fn about(&self, request: Option<&JupyterMessage>) -> JupyterMessage {
         let name = match self {
             Broadcast::Status { .. } => "status",
             Broadcast::Input { .. } => "execute_input",
             Broadcast::Output(content) => content.type_name(),
+            Broadcast::CommClose { .. } => "comm_close",
         };
-        message(name, self, request)
+        let mut broadcast = message(name, self, request);
+        // Where a reply has its client's address, a broadcast has a topic.
+        broadcast.zmq_identities = vec![name.into()];
+        broadcast
     }
 }
 
 /// The crate's own types are not used for the content, since a notebook file shares ours.
-fn message(name: &str, content: &impl Serialize, parent: &JupyterMessage) -> JupyterMessage {
+fn message(name: &str, content: &impl Serialize, parent: Option<&JupyterMessage>) -> JupyterMessage {
     let content = serde_json::to_value(content).expect("every message is an object whose keys are text");
     let content = JupyterMessageContent::UnknownMessage(UnknownMessage { msg_type: name.into(), content });
-    JupyterMessage::new(content, Some(parent))
+    JupyterMessage::new(content, parent)
 }

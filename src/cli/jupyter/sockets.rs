@@ -4,12 +4,13 @@
 //! socket are answered here, at once. A message with a bad signature, or a client that has gone,
 //! must not end the kernel, so errors from reading and sending are dropped.
 
-use super::messages::{Outgoing, Reply, Shutdown, Success};
+use super::messages::{Activity, Broadcast, Outgoing, Refusal, Reply, Success};
+use super::requests::{self, Incoming, Request};
 use super::shell;
 use crate::cli::course::nbformat::Empty;
 use crate::cli::host::{address, files};
-use anyhow::{Context, Result};
-use jupyter_protocol::{ConnectionInfo, JupyterMessage, JupyterMessageContent as Request, Transport};
+use anyhow::{Context, Result, ensure};
+use jupyter_protocol::{ConnectionInfo, Transport};
 use jupyter_zmq_client as zmq;
 use std::os::unix::fs::FileTypeExt;
 use std::os::unix::process::parent_id;
@@ -23,11 +24,18 @@ use zeromq::{RepSocket, SocketRecv, SocketSend};
 
 /// When this many wait to be sent, a cell that prints is held up.
 const MOST_UNSENT: usize = 64;
+const SIGNATURE_SCHEME: &str = "hmac-sha256";
 const TIME_TO_CLOSE: Duration = Duration::from_secs(3);
 
 pub fn serve(connection_file: &Path) -> Result<()> {
     let text = files::read_text(connection_file, files::MAX_SOURCE_BYTES)?;
     let info: ConnectionInfo = serde_json::from_str(&text).context("the connection file is damaged")?;
+    // Otherwise every message would seem forged, and be dropped in silence.
+    ensure!(
+        info.key.is_empty() || info.signature_scheme == SIGNATURE_SCHEME,
+        "the connection file asks for the signature scheme {}, and this kernel has only {SIGNATURE_SCHEME}",
+        info.signature_scheme
+    );
     if info.transport == Transport::IPC {
         remove_old_sockets(&info)?;
     }
@@ -55,28 +63,33 @@ async fn listen(info: &ConnectionInfo) -> Result<()> {
     let mut iopub = zmq::create_kernel_iopub_connection(info, &id).await?;
     let mut shell = zmq::create_kernel_shell_connection(info, &id).await?;
     let mut control = zmq::create_kernel_control_connection(info, &id).await?;
+    // Clients connect to it, but a cell never asks for input.
     let _stdin = zmq::create_kernel_stdin_connection(info, &id).await?;
     tokio::spawn(echo(zmq::create_kernel_heartbeat_connection(info).await?.socket));
 
+    let status = |execution_state, request: Option<&_>| Broadcast::Status { execution_state }.about(request);
+    let _ = iopub.send(status(Activity::Starting, None)).await;
     let mut answering = Answering::start()?;
     loop {
         tokio::select! {
-            request = shell.read() => if let Ok(request) = request {
-                let _ = answering.requests.send(request);
+            incoming = requests::read(&mut shell) => if let Some(incoming) = incoming {
+                let _ = answering.requests.send(incoming);
             },
             outgoing = answering.outgoing.recv() => match outgoing {
                 Some(Outgoing::Reply(message)) => drop(shell.send(message).await),
                 Some(Outgoing::Broadcast(message)) => drop(iopub.send(message).await),
                 None => break,
             },
-            request = control.read() => {
-                let Ok(request) = request else { continue };
-                let Some(reply) = answering.control(&request.content) else { continue };
-                let _ = control.send(reply.to(&request)).await;
-                if let Reply::Shutdown(_) = reply {
+            incoming = requests::read(&mut control) => if let Some(incoming) = incoming {
+                let _ = iopub.send(status(Activity::Busy, Some(&incoming.envelope))).await;
+                if let Some(reply) = answering.control(&incoming).to(&incoming.envelope) {
+                    let _ = control.send(reply).await;
+                }
+                let _ = iopub.send(status(Activity::Idle, Some(&incoming.envelope))).await;
+                if let Request::Shutdown(_) = incoming.request {
                     break;
                 }
-            }
+            },
             _ = interrupts.recv() => answering.interrupt(),
             _ = terminations.recv() => break,
             // A Jupyter that was killed cannot tell us to stop.
@@ -97,7 +110,7 @@ async fn echo(mut heartbeat: RepSocket) {
 /// The thread that answers the shell socket's requests, and the ways to reach it.
 struct Answering {
     thread: JoinHandle<Result<()>>,
-    requests: std::sync::mpsc::Sender<JupyterMessage>,
+    requests: std::sync::mpsc::Sender<Incoming>,
     outgoing: tokio::sync::mpsc::Receiver<Outgoing>,
     interrupt: Arc<AtomicBool>,
 }
@@ -116,15 +129,15 @@ impl Answering {
         self.interrupt.store(true, Ordering::Relaxed);
     }
 
-    fn control(&self, request: &Request) -> Option<Reply> {
-        match request {
-            Request::InterruptRequest(_) => {
+    fn control(&self, incoming: &Incoming) -> Reply {
+        match &incoming.request {
+            Request::Interrupt => {
                 self.interrupt();
-                Some(Reply::Interrupt(Success::Ok(Empty {})))
+                Reply::Interrupt(Success::Ok(Empty {}))
             }
-            Request::ShutdownRequest(asked) => Some(Reply::Shutdown(Success::Ok(Shutdown { restart: asked.restart }))),
-            Request::KernelInfoRequest(_) => Some(Reply::kernel_info()),
-            _ => None,
+            Request::Shutdown(asked) => Reply::shutdown(asked),
+            Request::KernelInfo => Reply::kernel_info(),
+            _ => Reply::Refused(Refusal::Error(incoming.refusal("control"))),
         }
     }
 

@@ -6,7 +6,8 @@ use super::events::Batch;
 use super::queue::{Job, Rerun};
 use super::readiness::Readiness;
 use super::server::Server;
-use crate::cli::course::{Cell, Exercise, Kind, Summary, markdown, solution_html};
+use super::texts::{self, Saved};
+use crate::cli::course::{Cell, Kind, Summary, solution_html};
 use crate::cli::host::files;
 use crate::cli::host::web::Refusal;
 use crate::cli::{class, cluster};
@@ -34,11 +35,20 @@ pub fn routes() -> Vec<Route> {
         route("/hand", post(hand)),
         route("/standing", get(standing)),
         route("/exercises", get(exercises)),
-        route("/exercises/{id}", get(exercise)),
-        route("/exercises/{id}/save", post(save)),
+        route("/exercises/{id}", get(texts::get)),
+        route("/exercises/{id}/save", post(texts::save)),
+        route("/exercises/{id}/reset", post(texts::reset)),
+        route("/exercises/{id}/keep", post(texts::keep)),
+        route("/exercises/{id}/restore", post(texts::restore)),
+        route("/exercises/{id}/history", get(texts::history)),
         route("/exercises/{id}/hint", post(hint)),
-        route("/exercises/{id}/reset", post(reset)),
         route("/exercises/{id}/solution", post(solution)),
+        route("/cells/{id}", get(texts::get)),
+        route("/cells/{id}/save", post(texts::save)),
+        route("/cells/{id}/reset", post(texts::reset)),
+        route("/cells/{id}/keep", post(texts::keep)),
+        route("/cells/{id}/restore", post(texts::restore)),
+        route("/cells/{id}/history", get(texts::history)),
         route("/lessons/{id}/run", post(run)),
         route("/lessons/{id}/stop", post(stop)),
         route("/lessons/{id}/restart", post(restart)),
@@ -75,57 +85,9 @@ async fn exercises(server: Shared) -> Result<Json<Summary>> {
     Ok(Json(server.workspace.summary(&server.catalogue.0)?))
 }
 
-/// An exercise as the workspace has it.
-#[derive(Serialize)]
-struct Saved {
-    source: String,
-    solved: bool,
-    /// Those that have been revealed, as HTML.
-    hints: Vec<String>,
-    hint_count: usize,
-}
-
-fn saved(server: &Server, exercise: &Exercise) -> Result<Json<Saved>> {
-    let entry = server.workspace.progress()?.of(exercise);
-    let hints = &exercise.about.hints;
-    Ok(Json(Saved {
-        source: server.workspace.answer(exercise)?,
-        solved: entry.solved,
-        hints: hints.iter().take(entry.hints).map(|hint| markdown(hint)).collect(),
-        hint_count: hints.len(),
-    }))
-}
-
-async fn exercise(server: Shared, Path(id): Path<String>) -> Result<Json<Saved>> {
-    saved(&server, server.exercise(&id)?)
-}
-
-#[derive(Deserialize)]
-struct Save {
-    source: String,
-    /// The saved answer that the page edited.
-    base: String,
-}
-
-async fn save(server: Shared, Path(id): Path<String>, Json(asked): Json<Save>) -> Result<Json<Saved>> {
-    let exercise = server.exercise(&id)?;
-    if server.workspace.answer(exercise)? != asked.base {
-        return Err(Refusal(StatusCode::CONFLICT, "The answer was saved from somewhere else meanwhile.".into()));
-    }
-    server.workspace.save(exercise, &asked.source)?;
-    saved(&server, exercise)
-}
-
 async fn hint(server: Shared, Path(id): Path<String>) -> Result<Json<Saved>> {
-    let exercise = server.exercise(&id)?;
-    server.workspace.reveal_hint(exercise)?;
-    saved(&server, exercise)
-}
-
-async fn reset(server: Shared, Path(id): Path<String>) -> Result<Json<Saved>> {
-    let exercise = server.exercise(&id)?;
-    server.workspace.replace(exercise, &exercise.starter)?;
-    saved(&server, exercise)
+    server.workspace.reveal_hint(server.exercise(&id)?)?;
+    texts::get(server, Path(id)).await
 }
 
 #[derive(Serialize)]
@@ -176,7 +138,7 @@ async fn run(server: Shared, Path(id): Path<String>, Json(asked): Json<Run>) -> 
         let cell = Cell { kind: sent.kind()?, source: files::clean(&sent.source) };
         // What is checked is also the saved answer.
         if let Kind::Exercise { id, .. } = &cell.kind {
-            server.workspace.replace(server.exercise(id)?, &sent.source)?;
+            server.workspace.save(server.exercise(id)?, &sent.source)?;
         }
         jobs.push(Job { index: sent.cell, needs_library: cell.needs_library(&server.catalogue)?, cell });
     }

@@ -5,7 +5,8 @@
 //!
 //! ```text
 //! router --> guard --+--> pages
-//!                    +--> api --> live --> queue --> events --> the page, which polls for them
+//!                    +--> api --+--> live --> queue --> events --> the page, which polls for them
+//!                               +--> texts --> the workspace and its history
 //! ```
 
 mod api;
@@ -17,6 +18,7 @@ mod queue;
 mod readiness;
 mod router;
 mod server;
+mod texts;
 
 use crate::cli::course::{Catalogue, Course, Source, site};
 use crate::cli::desk;
@@ -61,6 +63,7 @@ pub fn command(arguments: Arguments) -> Result<()> {
 
     let course = desk::open_course(&arguments.source)?;
     let idle = Duration::from_secs(arguments.idle_seconds.clamp(1, MOST_IDLE_SECONDS));
+    let workspace = Workspace::open()?;
     let server = Arc::new(Server {
         token: files::token(),
         prefix,
@@ -68,7 +71,8 @@ pub fn command(arguments: Arguments) -> Result<()> {
         pages: pages::mark_as_live(site::build(&course)?),
         lessons: live_lessons(&course, idle)?,
         catalogue: Catalogue::load()?,
-        workspace: Workspace::open()?,
+        cells: course.lessons()?.iter().flat_map(|lesson| workspace.cell_documents(lesson)).collect(),
+        workspace,
         readiness: Default::default(),
     });
     // This removes the unpacked book, which a server that is killed would leave behind.

@@ -47,6 +47,7 @@ mod tests {
             pages: Default::default(),
             lessons: Default::default(),
             catalogue: Catalogue(Vec::new()),
+            cells: Vec::new(),
             workspace,
             readiness: Default::default(),
         });

@@ -2,6 +2,7 @@
 
 use super::live::Live;
 use super::readiness::{self, Readiness};
+use crate::cli::course::history::EditableCell;
 use crate::cli::course::{Catalogue, Exercise, site};
 use crate::cli::host::Workspace;
 use crate::cli::host::web::Refusal;
@@ -19,6 +20,7 @@ pub struct Server {
     /// By id.
     pub lessons: HashMap<String, Arc<Live>>,
     pub catalogue: Catalogue,
+    pub cells: Vec<EditableCell>,
     pub workspace: Workspace,
     pub readiness: Mutex<Readiness>,
 }

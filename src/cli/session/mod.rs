@@ -69,7 +69,16 @@ pub struct Session {
 impl Session {
     pub fn new(recorded: &Recorded, interrupt: Arc<AtomicBool>, prepare: Prepare) -> Result<Session> {
         let scratch = Scratch::new()?;
-        let session = Session { worker: None, scratch, prepare, interrupt, history: Vec::new(), variables: Vec::new(), kernels: Kernels::default(), old_names: OldNames::default() };
+        let session = Session {
+            worker: None,
+            scratch,
+            prepare,
+            interrupt,
+            history: Vec::new(),
+            variables: Vec::new(),
+            kernels: Kernels::default(),
+            old_names: OldNames::default(),
+        };
         std::fs::write(session.folders().recorded(), serde_json::to_vec(recorded)?)?;
         session.publish_kernels()?;
         Ok(session)
@@ -131,6 +140,11 @@ impl Session {
             }
         }
         outcome
+    }
+
+    /// Shows an expression's value. It is no cell, so a replay leaves it out.
+    pub fn evaluate(&mut self, expression: &str, sink: Sink) -> Outcome {
+        self.execute(&format!("({}\n)", expression.trim()), sink).unwrap_or_else(failed)
     }
 
     pub fn run_cuda(&mut self, cell: Option<&CellId>, source: &str, sink: Sink) -> Outcome {

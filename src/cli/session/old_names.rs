@@ -32,7 +32,8 @@ impl OldNames {
 
         let mut seen = Seen::default();
         seen.visit_block(&block);
-        let is_old = |name: &&String| self.ever.contains(*name) && !self.current.values().any(|all| all.contains(*name));
+        let is_old =
+            |name: &&String| self.ever.contains(*name) && !self.current.values().any(|all| all.contains(*name));
         seen.used.difference(&seen.bound).filter(is_old).cloned().collect()
     }
 }

@@ -1,10 +1,10 @@
 //! A shared request. Each column is a bank, and each row a pass. Lanes that want different words of one bank queue up.
 
 use super::{Access, Tile, accesses, subject};
+use crate::report::Picture;
 use crate::report::plot::text::{SMALL, font};
 use crate::report::plot::{Area, Drawing, Drawn, Heading, INK, Layout, PALETTE, figure};
 use crate::report::profile::{BANKS, Sample};
-use crate::report::{Picture};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use std::collections::BTreeMap;
@@ -69,7 +69,12 @@ impl Passes {
         let mut queued = [0; BANKS as usize];
         for (word, lanes) in lanes_by_word {
             let bank = (word % BANKS) as usize;
-            self.words.push(Word { bank: bank as i32, pass: self.count + queued[bank], lanes, waits: queued[bank] > 0 });
+            self.words.push(Word {
+                bank: bank as i32,
+                pass: self.count + queued[bank],
+                lanes,
+                waits: queued[bank] > 0,
+            });
             queued[bank] += 1;
         }
         self.count += queued.into_iter().max().unwrap_or(0);

@@ -134,7 +134,11 @@ impl Lines<'_> {
         }
     }
 
-    fn fill<'a, 'b: 'a, A>(&self, mut chart: ChartContext<'a, SVGBackend<'b>, Cartesian2d<A, A>>, x_ticks: usize) -> Drawn
+    fn fill<'a, 'b: 'a, A>(
+        &self,
+        mut chart: ChartContext<'a, SVGBackend<'b>, Cartesian2d<A, A>>,
+        x_ticks: usize,
+    ) -> Drawn
     where
         A: Ranged<ValueType = f64> + ValueFormatter<f64>,
     {

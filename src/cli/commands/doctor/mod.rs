@@ -5,13 +5,15 @@
 mod gpu;
 mod line;
 
+use super::repair::OwnFile;
 use crate::cli::cluster::{Options, Scheduler};
 use crate::cli::host::scratch::Scratch;
+use crate::cli::host::settings::{self, Repairable};
 use crate::cli::host::status::FAILED;
 use crate::cli::host::{Workspace, process};
 use crate::cli::setup::toolchain::{Toolchain, require_cc};
 use crate::cli::setup::{self, Cache, is_ready, python, require_linux};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use line::Line;
 use serde::Serialize;
 use std::path::Path;
@@ -84,6 +86,7 @@ fn examine(card_elsewhere: Option<&str>) -> Vec<Line> {
         ),
         Line::optional("scheduler", scheduler(), "choose your cluster with `warpbook job site`, on its login node"),
     ]);
+    lines.extend(own_files());
     lines
 }
 
@@ -133,6 +136,20 @@ fn workspace() -> Result<String> {
     let existing = root.ancestors().find(|folder| folder.exists()).unwrap_or(&root);
     write_a_probe(existing).with_context(|| format!("cannot write in {}", existing.display()))?;
     Ok(root.display().to_string())
+}
+
+/// A line for each of the workspace's own files that cannot be used.
+fn own_files() -> Vec<Line> {
+    let Ok(workspace) = Workspace::open() else { return Vec::new() };
+    let line = |why: anyhow::Error| match why.downcast::<Repairable>() {
+        Ok(Repairable { path, cause }) => {
+            Line::required("files", Err(anyhow!("{} is damaged: {cause}", path.display())), settings::REMEDY)
+        }
+        Err(why) => {
+            Line::required("files", Err(why), "the file is not damaged: deal with the cause above, and keep it")
+        }
+    };
+    OwnFile::ALL.into_iter().filter_map(|file| file.read(&workspace).err()).map(line).collect()
 }
 
 /// A full quota may still allow an empty file, so this one has contents.
