@@ -62,6 +62,16 @@ def test_a_renamed_kernel_is_gone_and_another_cells_is_not(kernel):
     assert "now has: after" in error
 
 
+def test_a_console_sees_a_rename_and_a_misspelt_keyword(kernel):
+    for value in (11, 12):
+        kernel.ok(cuda("old", value))
+    kernel.ok(cuda("unrelated", 13))
+    kernel.ok(cuda("new", 12))
+    assert "`old` was renamed" in kernel.fails('gpu.kernel("unrelated")?; gpu.kernel("old")?;')
+    kernel.fails(cuda("new", 12).replace("__global__", "__globl__"))
+    assert "failed to compile" in kernel.fails('gpu.kernel("new")?;')
+
+
 def test_a_recorded_time_never_stands_beside_an_edited_kernel(kernel):
     original = (REPO / "kernels/vector_add.cu").read_text()
     measure = """{

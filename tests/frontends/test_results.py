@@ -104,6 +104,29 @@ def test_a_verdict_is_for_the_answer_that_was_checked(lesson, server):
     expect(verdict).to_contain_text("Out of date: the answer has changed")
     lesson.reload()
     expect(exercise.locator(".wb-state")).to_have_text("Out of date")
+    expect(lesson.locator(".wb-solved:visible")).to_have_text("Solved earlier")
+
+
+def test_the_marks_follow_a_reset_a_restore_and_another_tab(lesson, server):
+    visit(lesson, server.root, server.token, "vector-add")
+    second = lesson.context.new_page()
+    visit(second, server.root, server.token, "vector-add")
+    here, there = (tab.locator('[data-exercise="global-index"]') for tab in (lesson, second))
+    solution = exercise_text("global-index", "solution.cu").strip()
+    run(here, solution)
+    expect(there.get_by_role("textbox")).to_have_value(solution)
+    expect(there.locator(".wb-state")).to_have_text("Done")
+
+    for presses in (["Undo reset"], ["History", "Restore version 2"]):
+        button(here, "Reset").click()
+        expect(here.locator(".wb-state")).to_have_text("Out of date")
+        there.get_by_role("textbox").blur()
+        there.get_by_role("textbox").focus()
+        expect(there.locator(".wb-state")).to_have_text("Out of date")
+        for name in presses:
+            button(here, name).click()
+        expect(here.locator(".wb-state")).to_have_text("Done")
+        expect(lesson.locator(".wb-solved:visible")).to_have_text("Solved")
 
 
 def test_a_recording_says_that_it_is_not_for_an_edited_kernel(lesson):

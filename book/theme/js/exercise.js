@@ -7,7 +7,7 @@ class ExerciseCell extends Cell {
   #id;
   #path;
   #submitting = false;
-  #mark = make("span", { class: "wb-solved", hidden: "" }, "Solved");
+  #mark = make("span", { class: "wb-solved", hidden: "" });
   #hints = make("div", { class: "wb-hints", "aria-live": "polite" });
   #solution = make("div", { class: "wb-answer", hidden: "" });
   #hintButton = button("Hint", "hint", () => this.attempt(() => this.#revealHint()));
@@ -31,7 +31,6 @@ class ExerciseCell extends Cell {
     this.keeper = new Keeper(this, api, this.#path, draft, (saved) =>
       this.#show(/** @type {SavedExercise} */ (saved)),
     );
-    this.keeper.addEventListener("reset", () => this.#forgetVerdict());
 
     const section = element.closest(".wb-exercise") ?? element;
     find("h3", section).append(this.#mark);
@@ -57,10 +56,11 @@ class ExerciseCell extends Cell {
     });
   }
 
-  #forgetVerdict() {
-    if (this.busy) return;
-    this.output.clear();
-    this.setState("idle");
+  /** @param {string | null} whyOutOfDate */
+  showAge(whyOutOfDate) {
+    super.showAge(whyOutOfDate);
+    const hasJustPassed = this.state === "ok" && whyOutOfDate === null;
+    this.#mark.textContent = hasJustPassed ? "Solved" : "Solved earlier";
   }
 
   /** @param {SavedExercise} saved */

@@ -15,6 +15,7 @@ function addHandButton(api, bar) {
   const problem = make("div", { class: "wb-banner", role: "alert", hidden: "" });
   const hand = button("Raise hand", "hand", toggle);
   let isRaised = false;
+  let wasRemoved = false;
   /** Counts requests, so that a slow reply cannot undo a later one. */
   let newest = 0;
   let timer = 0;
@@ -51,7 +52,8 @@ function addHandButton(api, bar) {
     showHand(standing?.hand_raised ?? false);
     // An error stays until the next try, or the learner might think that their hand went up.
     if (standing?.removed) showProblem(REMOVED);
-    else if (problem.textContent === REMOVED) showProblem(null);
+    else if (wasRemoved) showProblem(null);
+    wasRemoved = standing?.removed ?? false;
   }
 
   async function toggle() {

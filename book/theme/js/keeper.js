@@ -3,8 +3,7 @@
 /* exported Keeper */
 "use strict";
 
-/** Fires "reset" when the original text is back. */
-class Keeper extends EventTarget {
+class Keeper {
   #cell;
   #text;
   #onSaved;
@@ -30,7 +29,6 @@ class Keeper extends EventTarget {
    * @param {(saved: Saved) => void} [onSaved]
    */
   constructor(cell, api, path, draft, onSaved) {
-    super();
     this.#cell = cell;
     this.#onSaved = onSaved;
     this.#text = new SavedText(api, path, cell.editor, draft, this.#show.bind(this));
@@ -104,13 +102,8 @@ class Keeper extends EventTarget {
     );
   }
 
-  async #resetOrUndo() {
-    if (this.#undo) {
-      await this.#text.restore(this.#undo);
-    } else {
-      await this.#text.reset();
-      this.dispatchEvent(new Event("reset"));
-    }
+  #resetOrUndo() {
+    return this.#undo ? this.#text.restore(this.#undo) : this.#text.reset();
   }
 
   /** @param {string} version Its id. */

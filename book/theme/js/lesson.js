@@ -109,6 +109,8 @@ class Lesson extends EventTarget {
         cell.output.clear();
         cell.output.ran = event;
         cell.setState("running");
+        // Another tab may have run newer code than this one holds.
+        if (!quiet && event.source.trimEnd() !== cell.editor.text.trimEnd()) cell.keeper.refresh();
         break;
       case "text":
         cell.output.addText(event.stream, event.text);

@@ -26,12 +26,8 @@ impl Desk {
         Ok(Desk { session, interrupt })
     }
 
-    pub fn run(&mut self, cell: &Cell, sink: Sink) -> Outcome {
-        self.run_as(None, cell, sink)
-    }
-
     /// With an id, the run takes the place of that cell's earlier one.
-    pub fn run_as(&mut self, id: Option<&CellId>, cell: &Cell, sink: Sink) -> Outcome {
+    pub fn run(&mut self, id: Option<&CellId>, cell: &Cell, sink: Sink) -> Outcome {
         if cell.kind == Kind::Rust && WAYS_TO_READ_INPUT.iter().any(|way| cell.source.contains(way)) {
             sink(Output::Notice(NO_INPUT.into()));
         }

@@ -8,6 +8,7 @@ mod results;
 use crate::cli::course::recording::{Recording, Shown};
 use crate::cli::course::{Catalogue, Cell, Course, Kind, Lesson, Output};
 use crate::cli::desk::{self, Desk};
+use crate::cli::session::CellId;
 use crate::cli::setup::Setup;
 use anyhow::{Result, ensure};
 use results::Results;
@@ -91,7 +92,8 @@ impl<'a> Run<'a> {
                 let _ = terminal.flush();
                 output.append_to(&mut shown[index].outputs);
             };
-            if let Some(why) = desk.run(cell, &mut sink).failure {
+            let id = CellId(index.to_string());
+            if let Some(why) = desk.run(Some(&id), cell, &mut sink).failure {
                 failure = Some(format!("cell {}: {}", index + 1, why.text));
                 sink(Output::Notice(format!("cell {} failed", index + 1)));
                 sink(Output::Error(why));

@@ -72,7 +72,7 @@ impl Executor {
         if let Kind::Exercise { id, .. } = &cell.kind {
             cell.source = self.answers.share(id, &cell.source, sink)?;
         }
-        let mut outcome = self.desk.run_as(cell_id, &cell, sink);
+        let mut outcome = self.desk.run(cell_id, &cell, sink);
         if let Kind::Exercise { id, .. } = &cell.kind
             && let Some(failure) = &mut outcome.failure
         {

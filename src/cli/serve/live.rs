@@ -177,9 +177,7 @@ impl Worker {
             },
         };
         let id = CellId(index.to_string());
-        desk.run_as(Some(&id), cell, &mut |output| {
-            self.unless_reset(|queue| queue.log.add(Event::output(index, output)))
-        })
+        desk.run(Some(&id), cell, &mut |output| self.unless_reset(|queue| queue.log.add(Event::output(index, output))))
     }
 
     /// What a cell of an earlier session gives must not reach the new log.

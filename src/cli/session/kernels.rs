@@ -2,9 +2,10 @@
 //!
 //! Only a cell's latest run counts, so a kernel that was renamed, or whose cell no longer compiles,
 //! cannot run in place of the code that the learner sees. When two cells define one name, the later
-//! run wins. Some Jupyter clients do not say which cell they run. Then a run replaces just the
-//! names that it mentions.
+//! run wins. Some Jupyter clients do not say which cell they run. Then a run replaces the names
+//! that it mentions, and any run from which it differs only in its kernels' names.
 
+use std::collections::BTreeSet;
 use warpbook::internal::{Definition, Definitions};
 
 /// Tells one of a notebook's or a lesson's cells from the others, whatever its text.
@@ -20,6 +21,34 @@ pub struct Run {
     pub source: Option<String>,
 }
 
+impl Run {
+    fn is_of_the_same_cell_as(&self, earlier: &Run) -> bool {
+        self.cell == earlier.cell && (self.cell.is_some() || self.only_renames(earlier))
+    }
+
+    fn only_renames(&self, earlier: &Run) -> bool {
+        let Some(old_text) = &earlier.source else { return false };
+        let Some(new_text) = &self.source else { return false };
+        let is_kept_or_renamed = |(old, new): (&str, &str)| old == new || (earlier.defines(old) && self.defines(new));
+        let marks = |text: &str| text.replace(|next: char| is_in_a_word(next) || next.is_whitespace(), "");
+        marks(old_text) == marks(new_text)
+            && words(old_text).count() == words(new_text).count()
+            && words(old_text).zip(words(new_text)).all(is_kept_or_renamed)
+    }
+
+    fn defines(&self, name: &str) -> bool {
+        self.names.iter().any(|own| own == name)
+    }
+}
+
+fn is_in_a_word(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|next| !is_in_a_word(next)).filter(|word| !word.is_empty())
+}
+
 #[derive(Clone, Default)]
 pub struct Kernels {
     /// Oldest first, and one at most for each cell.
@@ -30,7 +59,7 @@ pub struct Kernels {
 
 impl Kernels {
     pub fn add(&mut self, mut run: Run) {
-        let same_cell = self.runs.iter().position(|earlier| earlier.cell.is_some() && earlier.cell == run.cell);
+        let same_cell = self.runs.iter().rposition(|earlier| run.is_of_the_same_cell_as(earlier));
         let earlier_names = same_cell.map(|place| self.runs.remove(place).names).unwrap_or_default();
         for name in earlier_names {
             if run.names.contains(&name) {
@@ -43,6 +72,11 @@ impl Kernels {
                 run.names.push(name);
             }
         }
+        // A run with no cell cannot be run again, so it has no later claim to these names.
+        for earlier in self.runs.iter_mut().filter(|earlier| earlier.cell.is_none()) {
+            earlier.names.retain(|name| !run.defines(name));
+        }
+        self.runs.retain(|earlier| !earlier.names.is_empty());
         self.runs.push(run);
     }
 
@@ -58,17 +92,19 @@ impl Kernels {
     }
 }
 
-/// The kernels that a text was meant to define. Its braces need not match.
+/// The kernels that a text was meant to define. Its braces need not match, and one keyword may be misspelt.
 pub fn intended_names(text: &str) -> Vec<String> {
     let name_in = |declaration: &str| {
         let mut before_brackets = declaration.split('(').map(|part| {
-            let mut words = part.trim_end().rsplit(|next: char| !next.is_alphanumeric() && next != '_');
+            let mut words = part.trim_end().rsplit(|next| !is_in_a_word(next));
             words.next().unwrap_or_default()
         });
         // One such as `__launch_bounds__` may come first.
         before_brackets.find(|word| !word.is_empty() && !word.starts_with("__")).map(String::from)
     };
-    text.split("__global__").skip(1).filter_map(name_in).collect()
+    let declarations = ["__global__", "void "].into_iter().flat_map(|keyword| text.split(keyword).skip(1));
+    let names: BTreeSet<String> = declarations.filter_map(name_in).collect();
+    names.into_iter().collect()
 }
 
 #[cfg(test)]

@@ -46,10 +46,10 @@ pub type Sink<'a> = &'a mut dyn FnMut(Output);
 /// Gets the machine ready for Rust cells, when the first one needs that.
 pub type Prepare = fn(&Setup) -> Result<Cache>;
 
-/// A cell's source.
+/// A cell as it ran.
 enum Code {
-    Rust(String),
-    Cuda(String),
+    Rust { source: String },
+    Cuda { cell: Option<CellId>, source: String },
 }
 
 /// Its processes end with the thread that uses it.
@@ -125,7 +125,7 @@ impl Session {
             );
         }
         let outcome = self.execute(source, sink).unwrap_or_else(failed);
-        self.remember(Code::Rust(source.into()), outcome)
+        self.remember(Code::Rust { source: source.into() }, outcome)
     }
 
     /// As [`Session::run_rust`], with a notice if the code leans on an earlier version of some cell.
@@ -149,7 +149,7 @@ impl Session {
 
     pub fn run_cuda(&mut self, cell: Option<&CellId>, source: &str, sink: Sink) -> Outcome {
         let outcome = self.define_kernels(cell, source, sink);
-        self.remember(Code::Cuda(source.into()), outcome)
+        self.remember(Code::Cuda { cell: cell.cloned(), source: source.into() }, outcome)
     }
 
     fn remember(&mut self, code: Code, outcome: Outcome) -> Outcome {
@@ -215,11 +215,11 @@ impl Session {
     fn run_again(&mut self, cells: &[Code], sink: Sink) -> Outcome {
         for code in cells {
             let outcome = match code {
-                Code::Rust(source) => self.run_rust(source, &mut drop),
-                Code::Cuda(source) => self.run_cuda(None, source, &mut drop),
+                Code::Rust { source } => self.run_rust(source, &mut drop),
+                Code::Cuda { cell, source } => self.run_cuda(cell.as_ref(), source, &mut drop),
             };
             if let Some(why) = outcome.failure {
-                let (Code::Rust(source) | Code::Cuda(source)) = code;
+                let (Code::Rust { source } | Code::Cuda { source, .. }) = code;
                 return Outcome::failed(format!("The replay stopped at this cell:\n{source}\n\n{}", why.text));
             }
         }
