@@ -30,7 +30,7 @@ pub struct Usage {
     samples: Vec<Sample>,
     /// By process number.
     processes: BTreeMap<u32, Process>,
-    /// Drivers before 510 lack the call that lists processes.
+    /// Driver 470 lacks the call that lists processes.
     #[serde(skip)]
     could_list_processes: bool,
 }

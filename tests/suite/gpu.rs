@@ -40,8 +40,8 @@ fn an_illegal_address_names_its_line() {
 fn a_kernel_has_the_same_resources_each_time_it_is_compiled() {
     // It is new to every cache.
     let source = format!(
-        "__global__ void k(float* x) {{ __shared__ float tile[12000]; tile[threadIdx.x] = x[0]; __syncthreads();\n\
-         x[threadIdx.x] = tile[(int)x[1]] + {}; }}",
+        "__global__ void k(float* x) {{ __shared__ float tile[12000]; tile[threadIdx.x] = x[threadIdx.x]; __syncthreads();\n\
+         x[threadIdx.x] = tile[(int)x[threadIdx.x]] + {}; }}",
         std::time::UNIX_EPOCH.elapsed().unwrap().as_micros()
     );
     let devices: [fn() -> Gpu; 2] = [|| Gpu::open_index(0).unwrap(), Gpu::simulator];

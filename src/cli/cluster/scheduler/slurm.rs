@@ -131,7 +131,7 @@ pub fn withholds_gpus_from(id: &str) -> bool {
         finished.success(&command).ok()
     };
     let Some(report) = ask("scontrol", &["--details", "show", "job", "--", id]) else { return false };
-    // Each line is as `Nodes=gpu001 CPU_IDs=0-3 Mem=4000 GRES=gpu:v100:1(IDX:0)`. Before 19.05 it ends in `GRES_IDX=`.
+    // Each line is as `Nodes=gpu001 CPU_IDs=0-3 Mem=4000 GRES=gpu:v100:1(IDX:0)`. In older releases it ends in `GRES_IDX=`.
     let shares: Vec<&str> = report.lines().filter_map(|line| line.trim().strip_prefix("Nodes=")).collect();
     if shares.is_empty() || !shares.iter().all(|share| share.ends_with("GRES=") || share.ends_with("GRES_IDX=")) {
         return false;
