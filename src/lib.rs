@@ -46,6 +46,10 @@ mod judge;
 #[forbid(unsafe_code)]
 mod ir;
 
+// The core as a web page calls it.
+#[cfg(feature = "judge")]
+mod browser;
+
 // The layers that need an operating system, lowest first.
 #[cfg(not(target_family = "wasm"))]
 mod platform;
@@ -112,6 +116,7 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod internal {
     pub use crate::device::code::{Build, KernelCode, Parameter};
+    pub use crate::device::fill::{Fill, random_value, read_number, scalar_for_struct};
     pub use crate::device::state::Host;
     pub use crate::element::{Scalar, mix};
     pub use crate::report::listing::Listing;
@@ -160,6 +165,12 @@ pub mod internal {
         pub use crate::device::state::{Call, Device};
         pub use crate::ir::*;
         pub use crate::sim::{Argument, memory::Allocation};
+    }
+
+    /// What a runnable site stores, and the function that answers its page.
+    #[cfg(feature = "judge")]
+    pub mod browser {
+        pub use crate::browser::*;
     }
 
     /// The judge of kernel exercises.

@@ -26,7 +26,7 @@ fn pytest(suite: &str) -> Result<(), Failed> {
 
 fn main() -> ExitCode {
     let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
-    let suites =
-        ["frontends", "class", "clusters"].map(|suite| Trial::test(format!("python::{suite}"), move || pytest(suite)));
+    let suites = ["frontends", "browser", "class", "clusters"]
+        .map(|suite| Trial::test(format!("python::{suite}"), move || pytest(suite)));
     libtest_mimic::run(&arguments, suites.into()).exit_code()
 }

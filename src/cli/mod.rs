@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! commands                                  the command line
-//! serve      jupyter    headless            front ends, which only translate
+//! serve      jupyter    headless   runnable  front ends, which only translate
 //! desk                                      one learner's work: get ready, run a cell, check and report
 //! class      cluster    session    checker  each a subject of its own
 //! setup      course                         WARPBOOK_HOME | lessons and exercises as data
@@ -18,6 +18,7 @@ mod desk;
 mod headless;
 mod host;
 mod jupyter;
+mod runnable;
 mod serve;
 mod session;
 mod setup;

@@ -37,7 +37,7 @@ pub trait KernelCode {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Parameter {
     pub name: String,
     /// As written, such as `const float* a`.
@@ -63,5 +63,6 @@ pub struct Resources {
 
 /// The size of the `__shared__` arrays whose length is in the source.
 pub fn fixed_shared_bytes(program: &Program) -> usize {
-    program.shared.iter().filter(|array| !array.reserved).filter_map(|array| array.bytes).sum()
+    let sizes = program.shared.iter().filter(|array| !array.reserved).filter_map(|array| array.bytes);
+    sizes.fold(0, usize::saturating_add)
 }

@@ -10,6 +10,7 @@
 pub mod binding;
 pub mod card;
 pub mod code;
+pub mod fill;
 pub mod launch;
 pub mod limits;
 mod remarks;

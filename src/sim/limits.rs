@@ -1,6 +1,6 @@
 //! Where the simulator gives up. docs/simulator.md lists these.
 //!
-//! A 32-bit target, such as a browser, has at most 4 GiB for everything, so two limits are lower there.
+//! A 32-bit target, such as a browser, has at most 4 GiB for everything, so some limits are lower there.
 
 const MIB: usize = 1 << 20;
 const IS_64_BIT: bool = usize::BITS >= 64;
@@ -30,10 +30,13 @@ pub const SHARED_BYTES: usize = 163 << 10;
 pub const PRINTF_BYTES: usize = MIB;
 /// Threads of blocks that wait for each other at once.
 pub const RESIDENT_THREADS: u64 = 1 << 16;
+/// The size of an array or a frame is cut to this, so that a sum of two cannot overflow. No launch can hold as much.
+pub const DECLARED_BYTES: usize = 1 << if IS_64_BIT { 40 } else { 30 };
 
 const _: () = {
     assert!(MEMORY_BYTES <= isize::MAX as usize, "one buffer may take all the memory, and it must fit in a Vec");
     assert!(RACE_CHECKED_BYTES <= MEMORY_BYTES);
+    assert!(MEMORY_BYTES < DECLARED_BYTES);
     assert!(RACE_CHECKED_BYTES <= isize::MAX as usize / 60, "the race check's records must fit in memory");
     assert!(THREADS <= u32::MAX as u64, "the race check numbers a launch's threads in 32 bits");
 };

@@ -2,7 +2,8 @@
 """Measures how long a learner with no GPU waits, beside each peer, and prints a Markdown table.
 
 The targets are for two cores: on a larger machine, start it with `taskset -c 0,1`. It needs
-jupyter_client. A missed target is reported, and only work that goes wrong makes it exit with 1.
+jupyter_client, and Playwright and Chromium for `browser`. A missed target is reported, and only
+work that goes wrong makes it exit with 1.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import browser
 import cells
 import simulator
 from measuring import CHECKOUT, Failure, Row, Settings
@@ -25,6 +27,7 @@ PARTS = {
     "oclgrind": simulator.oclgrind,
     "fast": simulator.fast,
     "scaling": simulator.scaling,
+    "browser": browser.site,
 }
 
 

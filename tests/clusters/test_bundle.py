@@ -26,7 +26,7 @@ def offline(sandbox):
 def unpacked(offline):
     archive, folder = offline.root / "bundle.tar", offline.root / "our course"
     maker = Shell(offline.root, {**os.environ, "PATH": f"{WITH_PYTHON}:{os.environ['PATH']}"})
-    maker.warpbook("bundle", "--out", archive, seconds=BUILD_SECONDS)
+    maker.warpbook("bundle", "--runnable", "--out", archive, seconds=BUILD_SECONDS)
     folder.mkdir()
     offline.admin.run("tar", "-xf", archive, "-C", folder)
     archive.unlink()
@@ -83,6 +83,12 @@ def test_a_learner_checks_answers(learner, here):
     for exercise, name in [("vector-add", "solution.cu"), ("launch-shape", "solution.rs")]:
         answer = here.write(name, (REPO / "exercises" / exercise / name).read_text())
         learner.run(*AS_LEARNER, "warpbook", "check", exercise, "--file", answer)
+
+
+def test_the_runnable_site_is_built_from_what_the_bundle_carries(learner):
+    learner.run(*AS_LEARNER, "warpbook", "book", "--runnable", "--out", "site")
+    for tool in ["llvm.core.wasm.pack", "warpbook.wasm.pack"]:
+        assert (learner.folder / "site/runnable/tools" / tool).stat().st_size > 100_000
 
 
 def test_jupyterlab_is_installed_from_the_bundles_wheels(offline, installed):

@@ -15,7 +15,7 @@ use rules::{Breach, Design, Rule};
 const DESIGN: Design = Design {
     command: &[
         &["commands"],
-        &["serve", "jupyter", "headless"],
+        &["serve", "jupyter", "headless", "runnable"],
         &["desk"],
         &["class", "cluster", "session", "checker"],
         &["setup", "course"],
@@ -27,7 +27,7 @@ const DESIGN: Design = Design {
         &["measure", "monitor", "cell", "check"],
         &["gpu"],
         &["cuda", "nvrtc", "cpu", "kernels"],
-        &["platform"],
+        &["platform", "browser"],
         &["ir"],
         &["judge"],
         &["source"],

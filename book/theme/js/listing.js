@@ -6,12 +6,16 @@
 const CUDA_WORDS =
   /\b(__[a-z]\w*|threadIdx|blockIdx|blockDim|gridDim|warpSize|atomic[A-Z]\w*|(?:float|double|int)[24])\b/g;
 
+/** Longer text takes so long to highlight that typing would stall. */
+const MOST_HIGHLIGHTED = 50_000;
+
 /**
  * Source code as escaped markup.
  * @param {string} source
  * @param {string} language
  */
 function highlighted(source, language) {
+  if (source.length > MOST_HIGHLIGHTED) return make("code", {}, source).innerHTML;
   const markup = hljs.highlight(language, source, true).value;
   return language === "cpp"
     ? markup.replace(CUDA_WORDS, '<span class="wb-cuda">$&</span>')

@@ -3,12 +3,17 @@
 
 const EDITOR_HELP = "Shift+Enter runs this cell. To leave it, press Escape and then Tab.";
 
-function startLive() {
-  const api = new Api();
+/** What editors and `announce` refer to. */
+function addScreenReaderAids() {
   document.body.append(
     make("div", { id: "wb-announcer", class: "wb-unseen", "aria-live": "polite" }),
     make("p", { id: "wb-editor-help", hidden: "" }, EDITOR_HELP),
   );
+}
+
+function startLive() {
+  const api = new Api();
+  addScreenReaderAids();
   const bar = findAll(".wb-lesson")[0] ?? make("div");
   // Above the title, so that the bar is in the same place on every page.
   find("main").prepend(bar);
@@ -40,9 +45,14 @@ function adaptMdbook() {
 }
 
 adaptMdbook();
+// The runnable site has modules of its own, which a browser refuses in a book opened from disk.
+const isRunnable =
+  document.querySelector('meta[name="warpbook-runnable"]') && location.protocol !== "file:";
 // The print page holds every lesson at once, so it is never live.
 if (document.querySelector('meta[name="warpbook-live"]') && findAll(".wb-lesson").length <= 1) {
   startLive();
+} else if (isRunnable) {
+  addScreenReaderAids();
 } else {
   startReader();
 }

@@ -70,12 +70,23 @@ interface Version {
 }
 
 interface TextHistory {
-  name: string;
+  /** As `warpbook history` takes it. Missing if the text is in no workspace. */
+  name?: string;
   versions: Version[];
 }
 
-interface SavedExercise extends Saved {
+interface HelpGiven {
   solved: boolean;
+  /** The markup of those that have been revealed. */
   hints: string[];
   hint_count: number;
+}
+
+interface SavedExercise extends Saved, HelpGiven {}
+
+/** Where an exercise's help comes from. */
+interface Helper {
+  revealHint(): unknown;
+  /** Its markup, or nothing after a failure that has been shown. */
+  revealSolution(): Promise<string | undefined>;
 }

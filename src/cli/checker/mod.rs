@@ -1,7 +1,7 @@
 //! Judges an answer in a child process: a kernel through the core's judge, and Rust by building and running it.
 
 pub mod judge;
-mod reference;
+pub mod reference;
 pub mod rust;
 mod rustc_errors;
 pub mod timing;

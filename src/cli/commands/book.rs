@@ -1,9 +1,10 @@
-//! `warpbook book`: the book as a read-only site that needs no server. Also the preprocessor for stock mdBook.
+//! `warpbook book`: the book as a site that needs no server. Also the preprocessor for stock mdBook.
 
 use crate::cli::course::{Course, Source, site};
-use crate::cli::desk;
 use crate::cli::host::files;
 use crate::cli::host::status::WRONG;
+use crate::cli::setup::Setup;
+use crate::cli::{desk, runnable};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -15,17 +16,29 @@ pub struct Arguments {
     /// Fail if a recording is stale or missing
     #[arg(long)]
     strict: bool,
+    /// Let readers run kernels and check exercises, in their browser
+    #[arg(long)]
+    runnable: bool,
     #[command(flatten)]
     source: Source,
 }
 
 pub fn command(arguments: Arguments) -> Result<u8> {
     let course = desk::open_course(&arguments.source)?;
+    let site =
+        if arguments.runnable { runnable::build(&course, &Setup::in_terminal())? } else { site::build(&course)? };
     // File by file, since the folder may hold other things.
-    for (name, contents) in site::build(&course)? {
+    for (name, contents) in site {
         files::write(&arguments.out.join(name), contents)?;
     }
     println!("The book is in {}", arguments.out.join("index.html").display());
+    if arguments.runnable {
+        let folder = arguments.out.to_string_lossy();
+        let folder = shlex::try_quote(&folder)?;
+        println!(
+            "Its kernels run once it is on a web host. To try it here: python3 -m http.server --directory {folder}"
+        );
+    }
 
     let stale = stale_lessons(&course)?;
     if stale.is_empty() {

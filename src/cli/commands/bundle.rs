@@ -12,13 +12,17 @@ pub struct Arguments {
     /// Leave out JupyterLab
     #[arg(long)]
     no_lab: bool,
+    /// Add what `book --runnable` needs (25 MB)
+    #[arg(long)]
+    runnable: bool,
     #[command(flatten)]
     card: nvidia::Wanted,
 }
 
 pub fn command(arguments: Arguments) -> Result<()> {
     let out = std::path::absolute(&arguments.out)?;
-    let contents = bundle::Contents { card: arguments.card, with_lab: !arguments.no_lab };
+    let contents =
+        bundle::Contents { card: arguments.card, with_lab: !arguments.no_lab, with_runnable: arguments.runnable };
     Setup::in_terminal().bundle(&contents, &out)?;
     let megabytes = out.metadata()?.len() / 1_000_000;
     println!("The bundle is {} ({megabytes} MB). It needs {} or later.", out.display(), setup::glibc()?);

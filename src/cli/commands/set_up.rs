@@ -16,6 +16,9 @@ pub struct Arguments {
     /// Also install JupyterLab
     #[arg(long)]
     lab: bool,
+    /// Also fetch and build what `book --runnable` needs
+    #[arg(long)]
+    runnable: bool,
     #[command(flatten)]
     card: nvidia::Wanted,
 }
@@ -27,6 +30,10 @@ pub fn command(arguments: Arguments) -> Result<()> {
     setup.tensor_headers()?;
     if arguments.lab {
         setup.jupyter()?;
+    }
+    if arguments.runnable {
+        setup.clang()?;
+        setup.wasm()?;
     }
     setup.remember_network()?;
     if arguments.register_kernel {

@@ -16,7 +16,7 @@ use anyhow::{Context, Result, ensure};
 use std::sync::atomic::AtomicBool;
 use warpbook::internal::DeviceChoice;
 
-const SEED: u64 = 1;
+pub const SEED: u64 = 1;
 const MOST_SECONDS: u64 = 120;
 
 #[derive(Clone, Copy)]

@@ -11,7 +11,7 @@ mod submit;
 
 pub use aid::{Aid, NewCell};
 pub use cells::Desk;
-pub use check::Check;
+pub use check::{Check, SEED};
 pub use prepare::{prepare, prepare_for_a_job};
 
 use crate::cli::cluster;

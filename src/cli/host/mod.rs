@@ -5,6 +5,7 @@
 pub mod address;
 pub mod embedded;
 pub mod files;
+pub mod gzip;
 pub mod history;
 pub mod machine;
 pub mod process;

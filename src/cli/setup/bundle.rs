@@ -4,7 +4,7 @@
 //! where it is unpacked, since that build depends on its own path.
 
 use super::toolchain::{self, Toolchain, require_cc};
-use super::{Setup, glibc, is_ready, nvidia, python, require_linux};
+use super::{READY, Setup, clang, glibc, is_ready, nvidia, python, require_linux, wasm};
 use crate::cli::host::files;
 use crate::cli::host::scratch::Scratch;
 use anyhow::{Context, Result};
@@ -21,6 +21,8 @@ const HOME: &str = "home";
 pub struct Contents {
     pub card: nvidia::Wanted,
     pub with_lab: bool,
+    /// What `book --runnable` needs. It goes in anyway if it is already set up.
+    pub with_runnable: bool,
 }
 
 /// An unpacked bundle uses its own folder. Call it before there are other threads.
@@ -69,6 +71,9 @@ impl Setup<'_> {
             link(folder, &home.join(folder.file_name().unwrap_or_default()))?;
         }
         link_toolchain(&toolchain, &toolchain::bundled(&home))?;
+        if contents.with_runnable || (is_ready(&clang::folder()) && is_ready(&wasm::folder())) {
+            self.link_runnable(&home)?;
+        }
         if contents.with_lab {
             let mut download = python::pip("python3", "download")?;
             download.arg("--dest").arg(python::bundled_wheels(&home)).arg(python::JUPYTERLAB);
@@ -79,6 +84,14 @@ impl Setup<'_> {
         files::write(&root.join("glibc"), glibc.trim_start_matches("glibc ").to_owned() + "\n")?;
         files::write(&root.join("setup.sh"), include_str!("bundle-setup.sh"))?;
         Ok(std::fs::set_permissions(root.join("setup.sh"), std::fs::Permissions::from_mode(0o755))?)
+    }
+
+    fn link_runnable(&self, home: &Path) -> Result<()> {
+        let compressed = self.clang()?;
+        let clang_folder = home.join(clang::folder().file_name().unwrap_or_default());
+        link(&compressed, &clang_folder.join(clang::COMPRESSED))?;
+        files::write(&clang_folder.join(READY), "")?;
+        link(&self.wasm()?, &home.join(wasm::name()))
     }
 }
 

@@ -88,6 +88,16 @@ impl Environment {
         set.extend(unstable.iter().map(|(name, value)| (name.clone(), value.into())));
         Ok(Environment { remove: variables_starting(&UNWANTED).collect(), set })
     }
+
+    /// Cargo in this environment, with no arguments yet.
+    pub fn cargo(self, toolchain: &Toolchain) -> Command {
+        let mut cargo = Command::new(toolchain.tool("cargo"));
+        for name in self.remove {
+            cargo.env_remove(name);
+        }
+        cargo.envs(self.set);
+        cargo
+    }
 }
 
 /// Configures every build below `folder`. The profile is given in full, so a manifest's own has no say.
@@ -121,12 +131,7 @@ pub fn write_config(folder: &Path, crates: &Path) -> Result<()> {
 
 /// `cargo build` or `cargo check` in `package`, as evcxr runs it.
 pub fn command(verb: &str, package: &Path, toolchain: &Toolchain, unstable: &Variables) -> Result<Command> {
-    let environment = Environment::new(toolchain, unstable)?;
-    let mut cargo = Command::new(toolchain.tool("cargo"));
-    for name in environment.remove {
-        cargo.env_remove(name);
-    }
-    cargo.envs(environment.set);
+    let mut cargo = Environment::new(toolchain, unstable)?.cargo(toolchain);
     cargo.env("CARGO_TARGET_DIR", TARGET).env("CARGO_BUILD_BUILD_DIR", TARGET).env("RUSTFLAGS", "-Cprefer-dynamic");
     cargo.current_dir(package).args([verb, "--offline", "--quiet", "--message-format=json-render-diagnostics"]);
     cargo.arg("--target").arg(&toolchain.host);

@@ -19,7 +19,7 @@ const BUILT: &str = "built.json";
 /// Smaller files of a build are copied, not linked, since cargo may rewrite them.
 const LINK_FROM_BYTES: u64 = 32 << 10;
 /// The parts of `src/` that cells do not link.
-const NOT_IN_THE_LIBRARY: [&str; 4] = ["cli", "judge", "main.rs", "build.rs"];
+const NOT_IN_THE_LIBRARY: [&str; 5] = ["browser", "cli", "judge", "main.rs", "build.rs"];
 
 /// Where the library for this program and toolchain belongs, whether or not it is there yet.
 #[derive(Clone, Serialize, Deserialize)]

@@ -6,10 +6,12 @@
 pub mod bundle;
 pub mod cargo;
 mod cells;
+pub mod clang;
 mod crates;
 pub mod nvidia;
 pub mod python;
 pub mod toolchain;
+pub mod wasm;
 
 pub use cells::Cache;
 pub use crates::ANALYSING;

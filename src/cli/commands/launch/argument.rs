@@ -6,7 +6,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 use warpbook::Gpu;
-use warpbook::internal::{Parameter, RawBuffer, Scalar, Value, mix};
+use warpbook::internal::{Fill, Parameter, RawBuffer, Value, random_value, read_number, scalar_for_struct};
 
 pub enum Word<'a> {
     Number(Value<'static>),
@@ -17,16 +17,6 @@ pub enum Word<'a> {
     NumpyFile(&'a Path),
     /// With its braces.
     Struct(&'a str),
-}
-
-#[derive(Clone, Copy)]
-pub enum Fill {
-    /// Unset, so that a read of it is found.
-    Empty,
-    Zeros,
-    /// 0, 1, 2 and so on.
-    Iota,
-    Random,
 }
 
 /// An argument that is ready for a launch.
@@ -53,7 +43,7 @@ impl Word<'_> {
         if let Some((fill, length)) = lower.split_once(':') {
             let length = length.trim();
             let Ok(length) = length.parse() else { bail!("`{length}` is not a length") };
-            return Ok(Word::Buffer { fill: Fill::read(fill.trim())?, length });
+            return Ok(Word::Buffer { fill: Fill::read(fill.trim()).map_err(anyhow::Error::msg)?, length });
         }
         if word.starts_with('{') {
             let is_allowed = |character: char| character.is_ascii_alphanumeric() || "{},.+- ".contains(character);
@@ -66,30 +56,6 @@ impl Word<'_> {
     }
 }
 
-fn read_number(text: &str) -> Option<Value<'static>> {
-    if let Some(digits) = text.strip_prefix("0x") {
-        i128::from_str_radix(digits, 16).ok().map(Value::Integer)
-    } else if let Ok(integer) = text.parse() {
-        Some(Value::Integer(integer))
-    } else if let Ok(flag) = text.parse::<bool>() {
-        Some(Value::Integer(flag.into()))
-    } else {
-        text.parse().ok().map(Value::Float)
-    }
-}
-
-impl Fill {
-    fn read(name: &str) -> Result<Fill> {
-        match name {
-            "empty" => Ok(Fill::Empty),
-            "zeros" => Ok(Fill::Zeros),
-            "iota" => Ok(Fill::Iota),
-            "rand" => Ok(Fill::Random),
-            _ => bail!("`{name}` is not a kind of buffer: use iota, zeros, rand or empty"),
-        }
-    }
-}
-
 pub fn buffer(gpu: &Gpu, parameter: &Parameter, fill: Fill, length: usize, seed: u64) -> Result<RawBuffer> {
     // First, so that a length over the limit is refused before anything is filled.
     let buffer = allocate(gpu, parameter, length)?;
@@ -97,7 +63,7 @@ pub fn buffer(gpu: &Gpu, parameter: &Parameter, fill: Fill, length: usize, seed:
         Fill::Empty => buffer.poison()?,
         Fill::Zeros => buffer.zero()?,
         Fill::Iota => fill_with(&buffer, |index| index as f64)?,
-        Fill::Random => fill_with(&buffer, |index| random_value(buffer.scalar, mix(seed, index)))?,
+        Fill::Random => fill_with(&buffer, |index| random_value(buffer.scalar, seed, index))?,
     }
     Ok(buffer)
 }
@@ -108,7 +74,7 @@ fn allocate(gpu: &Gpu, parameter: &Parameter, length: usize) -> Result<RawBuffer
         return Ok(RawBuffer::to_fill(gpu, scalar, length)?);
     }
     let struct_bytes = parameter.bytes.max(1);
-    let scalar = if struct_bytes.is_multiple_of(Scalar::F32.bytes()) { Scalar::F32 } else { Scalar::U8 };
+    let scalar = scalar_for_struct(struct_bytes);
     Ok(RawBuffer::to_fill(gpu, scalar, length.saturating_mul(struct_bytes / scalar.bytes()))?)
 }
 
@@ -119,14 +85,4 @@ fn fill_with(buffer: &RawBuffer, value_at: impl Fn(u64) -> f64) -> Result<()> {
         buffer.scalar.encode(value_at(index), &mut bytes);
     }
     Ok(buffer.adopt(bytes)?)
-}
-
-/// A fraction below 1 that an `f32` holds exactly, or a whole number below 1000 that the type holds.
-fn random_value(scalar: Scalar, random_bits: u64) -> f64 {
-    if scalar.is_float() {
-        let top_24_bits = random_bits >> 40;
-        return top_24_bits as f64 / f64::from(1 << 24);
-    }
-    let largest = (*scalar.range().end()).min(999) as u64;
-    (random_bits % (largest + 1)) as f64
 }

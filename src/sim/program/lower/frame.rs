@@ -3,6 +3,7 @@
 
 use super::Lowering;
 use super::names::Name;
+use crate::sim::limits::DECLARED_BYTES;
 use crate::sim::memory::Label;
 use crate::sim::program::{Access, Constant, LocalSlot, Op, Source};
 use crate::sim::ptx::debug::Placed;
@@ -11,8 +12,7 @@ use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 const ALIGN_BYTES: usize = 16;
-// Above these, sums of sizes and offsets could overflow.
-const MAX_FRAME_BYTES: usize = 1 << 40;
+/// Above this, an offset could overflow.
 const MAX_SUBSCRIPT: usize = 1 << 20;
 
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl Frame {
     /// Returns the offset of the new bytes.
     fn reserve(&mut self, bytes: usize) -> usize {
         let start = self.aligned_bytes();
-        self.bytes = (start + bytes).min(MAX_FRAME_BYTES);
+        self.bytes = (start + bytes).min(DECLARED_BYTES);
         start
     }
 }

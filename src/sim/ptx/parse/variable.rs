@@ -3,11 +3,11 @@
 
 use super::cursor::{Cursor, Parsed};
 use super::operand;
+use crate::sim::limits::DECLARED_BYTES;
 use crate::sim::ptx::{Space, Variable, type_bytes};
 
-// Sizes are cut to these, so that adding them up cannot overflow.
+/// An alignment is cut to this, so that adding it cannot overflow.
 const MAX_ALIGN_BYTES: u64 = 4096;
-const MAX_ARRAY_BYTES: usize = 1 << 40;
 
 /// Everything before the name, which the variables of one declaration share.
 #[derive(Clone, Copy)]
@@ -86,7 +86,7 @@ fn variable<'a>(cursor: &mut Cursor<'a>, prefix: Prefix) -> Parsed<Variable<'a>>
     let align = prefix.align.max(bytes);
     while cursor.eat("[") {
         let length = if cursor.peek() == "]" { 0 } else { operand::number(cursor)? };
-        bytes = bytes.saturating_mul(length as usize).min(MAX_ARRAY_BYTES);
+        bytes = bytes.saturating_mul(usize::try_from(length).unwrap_or(usize::MAX)).min(DECLARED_BYTES);
         cursor.expect("]")?;
     }
     let init = if cursor.eat("=") { operand::initialiser(cursor)? } else { Vec::new() };
