@@ -13,7 +13,7 @@
 //! | `spec`, `argument`, `budget`, `slip`, `clue`, `expression` | the rules, as exercise.toml gives them |
 //! | `case`, `inputs` | one launch, with its sizes and values worked out |
 //! | `answer`, `trial`, `bench`, `inquiry`, `habits` | the steps of a check. **Start with `trial`** |
-//! | `outputs`, `comparison`, `recognise`, `pattern` | what is wrong with a result |
+//! | `outputs`, `comparison`, `identify`, `recognise`, `pattern` | what is wrong with a result |
 //! | `verdict`, `timing` | what the learner is told |
 
 mod answer;
@@ -25,6 +25,7 @@ mod clue;
 mod comparison;
 mod expression;
 mod habits;
+mod identify;
 mod inputs;
 mod inquiry;
 mod outputs;

@@ -3,7 +3,7 @@
 use super::case::{Case, Input};
 use super::comparison::{Comparison, Mismatch};
 use super::expression;
-use super::slip;
+use super::identify;
 use crate::element::Scalar;
 use crate::report::error::Error;
 use anyhow::Result;
@@ -70,7 +70,7 @@ fn wrong_output(case: &Case, input: &Input, got: Contents, expected: &[u8]) -> R
         grid: case.grid,
     };
     // The exercise's author knows more about its mistakes than any general pattern does.
-    Ok(slip::diagnose(case, &comparison)?.or_else(|| comparison.diagnose()))
+    Ok(identify::known_slip(case, &comparison)?.or_else(|| comparison.diagnose()))
 }
 
 /// For each element of an output, whether the kernel seems not to have written it.
