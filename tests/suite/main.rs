@@ -5,6 +5,7 @@ mod exercises;
 mod gpu;
 mod harness;
 mod history;
+mod import;
 mod kernels;
 mod launch;
 mod layers;
@@ -32,6 +33,7 @@ fn main() -> std::process::ExitCode {
         exercises::all,
         progress::all,
         history::all,
+        import::all,
         launch::all,
         sources::all,
         remarks::all,

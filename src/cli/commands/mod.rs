@@ -9,6 +9,7 @@ mod devices;
 mod doctor;
 mod exercises;
 mod history;
+mod import;
 mod job;
 mod launch;
 mod notebooks;
@@ -57,6 +58,8 @@ enum Command {
     Exercise(exercises::Command),
     /// See and restore earlier versions of your answers, cells and notebooks
     History(history::Arguments),
+    /// Merge the work that you saved from the book in a browser into your workspace
+    Import(import::Arguments),
     /// Run one kernel from a .cu file
     Launch(launch::Arguments),
     /// Describe every visible GPU
@@ -139,6 +142,7 @@ fn dispatch(command: Command) -> Result<u8> {
         Command::Lab(arguments) => jupyter::lab::command(arguments),
         Command::Notebooks(arguments) => notebooks::command(arguments),
         Command::History(arguments) => history::command(arguments),
+        Command::Import(arguments) => import::command(arguments),
         Command::Repair => repair::command(),
         Command::Devices(arguments) => devices::list(arguments),
         Command::Monitor(arguments) => devices::watch(arguments),

@@ -34,5 +34,5 @@ pub use includes::Inserts;
 pub use lesson::{Cell, Kind, Lesson, Part};
 pub use output::Output;
 pub use page::{markdown, solution_html};
-pub use progress::Summary;
+pub use progress::{Entry, Summary};
 pub use recording::Recordings;

@@ -11,9 +11,9 @@ use super::recording::Recordings;
 use super::{fences, page, unindexed};
 use crate::cli::host::files;
 use crate::cli::host::scratch::Scratch;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use mdbook_driver::MDBook;
-use mdbook_preprocessor::book::Book;
+use mdbook_preprocessor::book::{Book, BookItem, Chapter};
 use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -21,12 +21,26 @@ use std::path::Path;
 /// Every file's contents, by its path within the site.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
+/// A page that has no file in the book's folder, and no cells.
+pub struct Appendix {
+    pub title: &'static str,
+    pub file_name: &'static str,
+    pub markdown: &'static str,
+}
+
 pub fn build(course: &Course) -> Result<Files> {
+    build_with(course, &[])
+}
+
+pub fn build_with(course: &Course, appendices: &[Appendix]) -> Result<Files> {
     // mdBook empties its destination, so it never gets a folder of the user's.
     let scratch = Scratch::new()?;
     let out = scratch.path().join("site");
     let mut book = MDBook::load(&course.root)?;
     book.config.build.build_dir = out.clone();
+    for appendix in appendices {
+        append(&mut book.book, appendix)?;
+    }
     book.with_preprocessor(Cells { recordings: course.recordings.clone(), inserts: course.inserts });
     book.build()?;
 
@@ -45,6 +59,15 @@ pub fn build(course: &Course) -> Result<Files> {
         }
     }
     Ok(site)
+}
+
+fn append(book: &mut Book, appendix: &Appendix) -> Result<()> {
+    let Appendix { title, file_name, markdown } = *appendix;
+    let is_taken = book.chapters().any(|chapter| chapter.path.as_deref() == Some(Path::new(file_name)));
+    ensure!(!is_taken, "this site has a page {file_name} of its own: give the book's page another name");
+    let chapter = Chapter { source_path: None, ..Chapter::new(title, markdown.into(), file_name, Vec::new()) };
+    book.push_item(BookItem::Chapter(chapter));
+    Ok(())
 }
 
 /// Reads a book from stock mdBook on stdin, and gives it back on stdout.

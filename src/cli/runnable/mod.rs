@@ -1,13 +1,16 @@
 //! The book as a site whose kernels run in the reader's browser, with no server.
 //!
-//! It is the plain site, and three things more:
+//! It is the plain site, and these things more:
 //!
 //! ```text
+//! two pages           the playground, and one that saves and loads a reader's work
 //! runnable/*.js       the scripts in page/, which every page is told to start
 //! runnable/tools/     what the first Run downloads: clang, our core, and the course's launches
 //! offline.js          a service worker, which keeps a copy of all but the tools
 //! ```
 
+mod chapters;
+pub mod import;
 mod launches;
 mod pages;
 mod tools;
@@ -29,7 +32,7 @@ pub fn build(course: &Course, setup: &Setup) -> Result<Files> {
     // First, so that a mistake in the course is found before anything slow starts.
     let catalogue = Catalogue::load()?;
     let cells = launches::of_course(course)?;
-    let mut site = site::build(course)?;
+    let mut site = site::build_with(course, &chapters::CHAPTERS)?;
 
     let clang_folder = setup.clang()?;
     let wasm_folder = setup.wasm()?;

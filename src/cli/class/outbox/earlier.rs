@@ -1,17 +1,20 @@
 //! Exercises that a learner solved while in no class, which are reported when they join one.
 //!
 //! An answer may be edited or reset after it passes, and then it would fail grading. So the report of each exercise's
-//! last pass is kept, in the workspace's `passes` folder. Without one, the answer is sent as it is now.
+//! last pass is kept, in the workspace's `passes` folder. A pass in a browser has none, but is in the answer's history
+//! once it is imported. Without either, the answer is sent as it is now.
 
 use super::Checked;
 use super::queue::{self, Queue};
 use crate::cli::class::link::Link;
 use crate::cli::class::protocol::{Answer, Report};
 use crate::cli::course::{Catalogue, Exercise};
+use crate::cli::host::history::{Reason, Version};
 use crate::cli::host::{Workspace, files};
 use anyhow::Result;
 use std::path::PathBuf;
 
+const KEPT: &str = "Solved before joining.";
 const NOT_KEPT: &str =
     "Solved before joining. This is the answer as it was on joining, which may not be the one that passed.";
 
@@ -32,7 +35,7 @@ pub fn solved_earlier<'a>(
 
 /// Its id is the same every time, so the server stores it once however often they join.
 pub fn queue_earlier(workspace: &Workspace, exercise: &Exercise) -> Result<()> {
-    let pass = queue::read(&pass_file(workspace, &exercise.id)).or_else(|_| as_it_is_now(workspace, exercise))?;
+    let pass = queue::read(&pass_file(workspace, &exercise.id)).or_else(|_| from_the_answer(workspace, exercise))?;
     pass.validate()?;
     let queue = Queue::of(&Link::require(workspace)?, workspace);
     // It was checked in this class after all, and is waiting for the server.
@@ -42,13 +45,15 @@ pub fn queue_earlier(workspace: &Workspace, exercise: &Exercise) -> Result<()> {
     Ok(())
 }
 
-fn as_it_is_now(workspace: &Workspace, exercise: &Exercise) -> Result<Report> {
-    let source = workspace.answer(exercise)?;
+fn from_the_answer(workspace: &Workspace, exercise: &Exercise) -> Result<Report> {
+    let versions = workspace.answer_document(exercise).versions()?;
+    let passed = versions.iter().rfind(|version| version.reason == Reason::Passed);
+    let source = passed.map_or_else(|| workspace.answer(exercise), Version::text)?;
     let checked = Checked {
         exercise: &exercise.id,
         source: &source,
         diagnosis: None,
-        message: NOT_KEPT.into(),
+        message: if passed.is_some() { KEPT } else { NOT_KEPT }.into(),
         timing: None,
         on_gpu: false,
     };

@@ -1,9 +1,10 @@
 //! The class server. It stores what learners report, and runs none of it.
 //!
 //! A request must carry the token of its role (`access`). `routes` then hands it to a handler in `for_learners` or
-//! `for_instructor`, which asks the `keeper` to read or write the database.
+//! `for_instructor`, which asks the `keeper` to read or write the database. `book` serves the runnable site.
 
 mod access;
+mod book;
 mod for_instructor;
 mod for_learners;
 mod keeper;
@@ -15,10 +16,11 @@ mod state;
 pub use listen::Announcement;
 
 use super::store::{Setting, Store};
-use crate::cli::course::Catalogue;
+use crate::cli::course::{Catalogue, site};
 use crate::cli::host::address;
 use access::{Role, Tokens};
 use anyhow::Result;
+use book::Book;
 use keeper::Keeper;
 use state::Class;
 use std::net::TcpListener;
@@ -58,11 +60,12 @@ impl Server {
         Ok(Server { announcement, listener, store, tokens, catalogue })
     }
 
-    /// Answers requests until the process is told to stop.
-    pub fn run(self) -> Result<()> {
+    /// Answers requests until the process is told to stop. `book` is the runnable site, if learners are to have it.
+    pub fn run(self, book: Option<site::Files>) -> Result<()> {
         let class = Class {
             tokens: self.tokens,
             catalogue: self.catalogue,
+            book: book.map(Book::new),
             keeper: Keeper::start(self.store)?,
             limiter: rate::Limiter::default(),
         };

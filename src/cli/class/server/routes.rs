@@ -1,24 +1,27 @@
 //! The class server's addresses. One guard stands before them all, so a new route cannot forget its token.
 
 use super::state::{Class, Shared};
-use super::{for_instructor, for_learners};
+use super::{book, for_instructor, for_learners};
 use crate::cli::class::protocol::MOST_REQUEST_BYTES;
 use crate::cli::host::embedded;
 use axum::Router;
 use axum::extract::{DefaultBodyLimit, Path, Request};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use std::sync::Arc;
 
-const HOW_TO_JOIN: &str = "This address is for a terminal: warpbook class join THIS_ADDRESS --name \"Your Name\"\n";
 const WRONG_LINK: &str = "This address is not one of the class's links. Check that it was copied whole.";
 const SECURITY_POLICY: &str = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'";
 
 pub fn router(class: Arc<Class>) -> Router {
     Router::new()
-        .route("/join/{token}", post(for_learners::join).get(async || HOW_TO_JOIN))
+        .route("/join/{token}", post(for_learners::join).get(book::entrance))
+        .route("/join/{token}/", get(async || Redirect::temporary("book/")))
+        .route("/join/{token}/book", get(async || Redirect::temporary("book/")))
+        .route("/join/{token}/book/", get(book::file))
+        .route("/join/{token}/book/{*name}", get(book::file))
         .route("/join/{token}/reports", post(for_learners::report))
         .route("/join/{token}/hand", post(for_learners::hand))
         .route("/join/{token}/standing", get(for_learners::standing))
@@ -45,7 +48,7 @@ async fn guard(class: Shared, request: Request, next: Next) -> Response {
     let mut response = next.run(request).await;
     let headers = response.headers_mut();
     // The pages show text that learners wrote, and their addresses hold tokens.
-    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(SECURITY_POLICY));
+    headers.entry(header::CONTENT_SECURITY_POLICY).or_insert(HeaderValue::from_static(SECURITY_POLICY));
     headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
     headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
     response

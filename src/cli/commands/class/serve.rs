@@ -5,8 +5,12 @@
 use super::places::Database;
 use crate::cli::class::server::{Announcement, Server, Settings};
 use crate::cli::cluster::{Job, Options, Task};
+use crate::cli::course::Source;
+use crate::cli::course::site::Files;
 use crate::cli::host::shell::quote;
 use crate::cli::host::{Workspace, address};
+use crate::cli::setup::Setup;
+use crate::cli::{desk, runnable};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -23,6 +27,12 @@ pub struct Arguments {
     /// Print links that start with this, such as a TLS proxy's address
     #[arg(long, value_name = "URL", conflicts_with = "job")]
     public_url: Option<String>,
+    /// Serve the runnable book too, so that the join link works in a browser
+    #[arg(long)]
+    book: bool,
+    /// A book folder to use in place of the built-in one
+    #[arg(long, value_name = "DIR", requires = "book")]
+    source: Option<PathBuf>,
     /// Run in a CPU job, on its node's internal address. Asked again, print its links again
     #[arg(long)]
     job: bool,
@@ -33,12 +43,24 @@ pub struct Arguments {
     options: Options,
 }
 
+impl Arguments {
+    fn build_book(&self) -> Result<Option<Files>> {
+        if !self.book {
+            return Ok(None);
+        }
+        let course = desk::open_course(&Source { source: self.source.clone() })?;
+        runnable::build(&course, &Setup::in_terminal()).map(Some)
+    }
+}
+
 pub fn command(arguments: &Arguments) -> Result<()> {
     if arguments.job { in_a_job(arguments) } else { here(arguments) }
 }
 
 fn here(arguments: &Arguments) -> Result<()> {
     let database = arguments.database.path()?;
+    // Before the links are printed, since the first build takes minutes.
+    let book = arguments.build_book()?;
     let server = Server::open(&Settings {
         database: &database,
         listen: arguments.listen.as_deref(),
@@ -49,8 +71,11 @@ fn here(arguments: &Arguments) -> Result<()> {
         Some(file) => server.announcement.write(file)?,
         None => print!("{}", server.announcement.links),
     }
+    if book.is_some() {
+        eprintln!("In a browser, the join link opens the book and asks for a name.");
+    }
     eprintln!("Give learners only the join link. Press Ctrl-C to stop.");
-    server.run()
+    server.run(book)
 }
 
 fn in_a_job(arguments: &Arguments) -> Result<()> {
@@ -82,5 +107,12 @@ fn submit(arguments: &Arguments, workspace: &Workspace) -> Result<Job> {
         quote(arguments.database.path()?),
         request.site.node_address()
     );
+    // Built here once, since a compute node may have no network to fetch the compiler with.
+    if arguments.build_book()?.is_some() {
+        task.command += " --book";
+    }
+    if let Some(source) = &arguments.source {
+        task.command += &format!(" --source {}", quote(std::path::absolute(source)?));
+    }
     Job::submit(workspace, &request, &task, &[])
 }

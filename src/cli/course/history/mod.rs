@@ -1,14 +1,16 @@
-//! The three kinds of document that have a history, and how a person names each.
+//! The kinds of document that have a history, and how a person names each.
 //!
 //! | Kind | Name | Its folder in the workspace |
 //! |---|---|---|
 //! | An answer | `stencil` | `exercises/stencil` |
 //! | A cell of the book | `matmul:3` | `cells/matmul/KEY` |
 //! | A notebook | `matmul.ipynb`, or its path | `history/notebooks/KEY` |
+//! | A browser's text that is none of these | `imported:playground` | `imported/playground` |
 //!
 //! The terminal and notebooks ask in the same way, with a [`Request`].
 
 mod cells;
+mod imported;
 mod listing;
 mod notebooks;
 mod request;

@@ -29,6 +29,7 @@ impl Shelf {
             }
         }
         documents.extend(workspace.stored_notebooks());
+        documents.extend(workspace.stored_imports());
         Shelf { documents }
     }
 

@@ -129,16 +129,17 @@ impl Document {
             // The machines that share a workspace may disagree about the time.
             time = time.max(newest.time + TimeDelta::microseconds(1));
         }
-        self.keep_at(text, reason, time).map(Some)
+        let path = self.add_version(text, reason, time)?;
+        let kept = self.versions()?.into_iter().find(|version| version.path == path);
+        kept.with_context(|| format!("{} has gone", path.display())).map(Some)
     }
 
-    /// The same text, reason and time always give the same version, however often it is added.
-    pub fn keep_at(&self, text: impl AsRef<[u8]>, reason: Reason, time: DateTime<Utc>) -> Result<Version> {
+    /// The same text, reason and time always give the same version, however often it is added. Returns its file.
+    pub fn add_version(&self, text: impl AsRef<[u8]>, reason: Reason, time: DateTime<Utc>) -> Result<PathBuf> {
         let file_name = self.file.file_name().unwrap_or_default().to_string_lossy();
         let path = self.backups.join(version::file_name(time, text.as_ref(), reason, &file_name));
         files::write_new(&path, text)?;
-        let kept = self.versions()?.into_iter().find(|version| version.path == path);
-        kept.with_context(|| format!("{} has gone", path.display()))
+        Ok(path)
     }
 
     fn keep_and_write(&self, text: &[u8], reason: Reason) -> Result<Option<Version>> {

@@ -50,7 +50,7 @@ fn a_slow_clock_does_not_change_the_order() {
     let document = document(folder.path());
     let tomorrow = Utc::now() + TimeDelta::days(1);
     for _ in 0..2 {
-        document.keep_at("first", Reason::Passed, tomorrow).unwrap();
+        document.add_version("first", Reason::Passed, tomorrow).unwrap();
     }
     document.keep("second", Reason::Conflict).unwrap();
     assert_eq!(kept_texts(&document), ["first", "second"]);

@@ -28,6 +28,7 @@ pub enum Reason {
     Notebook,
     Restore,
     Renewal,
+    Import,
     Passed,
     Failed,
     /// The file's name does not say.
@@ -43,6 +44,7 @@ impl Reason {
             Reason::Notebook => "before a notebook's cell replaced it",
             Reason::Restore => "before another version was restored",
             Reason::Renewal => "before the notebook was written again",
+            Reason::Import => "from a browser",
             Reason::Passed => "passed its check",
             Reason::Failed => "failed its check",
             Reason::Backup => "a backup",

@@ -18,6 +18,9 @@ export function startBar() {
   const actions = make("div", { class: "wb-actions" });
   const trouble = make("div", { class: "wb-banner", role: "alert", hidden: "" });
   status.append(" ", detail);
+  if (!document.getElementById("wb-playground")) {
+    actions.append(make("a", { class: "wb-button wb-shortcut", href: address("playground.html") }, "Playground"));
+  }
   if (bar.dataset.lesson) bar.after(whatIsLive());
   document.getElementById("make-it-live")?.after(alreadyLive());
   bar.classList.add("wb-bar");

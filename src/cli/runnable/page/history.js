@@ -12,7 +12,8 @@ const REASONS = {
   reset: "before Reset",
   restored: "before another version was restored",
   "other-tab": "replaced from another tab",
-  imported: "from an imported file",
+  replaced: "before other text took its place",
+  imported: "from a file or another browser",
 };
 
 export class StoredHistory {

@@ -43,7 +43,12 @@ export function read(key, isSound) {
  * @param {unknown} value
  */
 export function write(key, value) {
-  unsaved.set(key, JSON.stringify(value));
+  writeAll(new Map([[key, value]]));
+}
+
+/** @param {Map<string, unknown>} values By their keys. */
+export function writeAll(values) {
+  for (const [key, value] of values) unsaved.set(key, JSON.stringify(value));
   flush();
 }
 

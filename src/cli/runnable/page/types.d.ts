@@ -14,7 +14,7 @@ interface StoredText {
   at: number;
 }
 
-type Why = "edited" | "ran" | "passed" | "failed" | "reset" | "restored" | "other-tab" | "imported";
+type Why = "edited" | "ran" | "passed" | "failed" | "reset" | "restored" | "other-tab" | "replaced" | "imported";
 
 interface KeptVersion extends StoredText {
   why: Why;

@@ -1,9 +1,9 @@
 // A reader's work: the present text of each editor, its earlier versions, and progress.
 //
 // Each version has a key of its own, so two tabs never write over each other's history.
-// An editor's name is "exercise/ID" or "cell/LESSON/KERNEL".
+// An editor's name is "exercise/ID", "cell/LESSON/KERNEL" or "playground".
 
-import { keysStarting, read, remove, write } from "./store.js";
+import { keysStarting, read, remove, write, writeAll } from "./store.js";
 
 /** The latest that a `Date` can hold. */
 const LAST_DATE = 8.64e15;
@@ -12,8 +12,24 @@ const LAST_DATE = 8.64e15;
 export const work = new EventTarget();
 
 /** @param {StoredText} saved */
-function isText(saved) {
+export function isText(saved) {
   return typeof saved.text === "string" && typeof saved.at === "number" && saved.at >= 0 && saved.at <= LAST_DATE;
+}
+
+/** @param {Progress} saved */
+export function isProgress(saved) {
+  return [saved.checks, saved.hints].every((count) => Number.isInteger(count) && count >= 0);
+}
+
+/** The names of the editors that have a text or a version. */
+export function writtenNames() {
+  const withText = keysStarting("text:").map((key) => key.slice("text:".length));
+  const withVersion = keysStarting("version:").map((key) => key.slice("version:".length, key.lastIndexOf(":")));
+  return [...new Set([...withText, ...withVersion])].sort();
+}
+
+export function touchedExercises() {
+  return keysStarting("progress:").map((key) => key.slice("progress:".length));
 }
 
 /** @param {string} name */
@@ -51,9 +67,38 @@ export function versionsOf(name) {
  */
 export function keepVersion(name, text, why, at = Date.now()) {
   const same = versionsOf(name).find((version) => version.text === text);
-  if (same && why !== "passed" && why !== "failed") return;
-  const unique = `${at}-${Math.random().toString(36).slice(2, 10)}`;
-  write(same?.key ?? `version:${name}:${unique}`, { text, at, why });
+  if (!same || isVerdict(why)) write(same?.key ?? newKey(name, at), { text, at, why });
+}
+
+/**
+ * Adds versions from elsewhere. Where both sides have checked a text, this side's result stands.
+ * @param {string} name
+ * @param {KeptVersion[]} versions
+ */
+export function addVersions(name, versions) {
+  const known = new Map(versionsOf(name).map(({ text, key, why }) => [text, { key, why }]));
+  const added = new Map();
+  for (const { text, at, why } of versions) {
+    const same = known.get(text);
+    if (same && (isVerdict(same.why) || !isVerdict(why))) continue;
+    const key = same?.key ?? newKey(name, at);
+    known.set(text, { key, why });
+    added.set(key, { text, at, why: String(why) });
+  }
+  writeAll(added);
+}
+
+/** @param {Why} why */
+function isVerdict(why) {
+  return why === "passed" || why === "failed";
+}
+
+/**
+ * @param {string} name
+ * @param {number} at
+ */
+function newKey(name, at) {
+  return `version:${name}:${at}-${Math.random().toString(36).slice(2, 10)}`;
 }
 
 /** @param {{key: string}} version */
@@ -66,10 +111,8 @@ export function deleteVersion(version) {
  * @returns {Progress}
  */
 export function progressOf(exercise) {
-  /** @param {Progress} saved */
-  const isSound = (saved) => Number.isInteger(saved.checks) && Number.isInteger(saved.hints);
   const untouched = { solved: false, checks: 0, hints: 0, saw_solution: false };
-  return { ...untouched, ...read(`progress:${exercise}`, isSound) };
+  return { ...untouched, ...read(`progress:${exercise}`, isProgress) };
 }
 
 /**

@@ -22,6 +22,8 @@ const ENDINGS = {
  * @property {string} label For a screen reader.
  * @property {string} verb On the button that runs it.
  * @property {(source: string) => Job} job
+ * @property {(source: string, watcher: import("./engine.js").Watcher) => Promise<Outcome>} [run]
+ *   For a run that takes more than that one job.
  * @property {(reply: Reply, source: string) => void} [finished]
  * @property {(state: string) => void} [showing] Told of each value of the element's `data-state`.
  */
@@ -69,7 +71,7 @@ export class Workbench {
     this.editor.addEventListener("change", () => this.#dismiss());
     this.draft.addEventListener("change", () => this.refresh());
     this.draft.addEventListener("other-tab", () => {
-      this.notify("This text was also changed in another tab. History has the text that gave way.");
+      this.notify("This text was also changed in another tab or browser. History has the text that gave way.");
     });
     this.refresh();
   }
@@ -77,24 +79,42 @@ export class Workbench {
   async run() {
     if (this.#running) return;
     const source = this.editor.text;
-    const job = this.#purpose.job(source);
     this.#running = new AbortController();
     this.draft.keep(source, "ran");
     this.#dismiss();
     this.#result.set(null);
     this.refresh();
-    const reply = await engine.run(job, {
+    const run = this.#purpose.run ?? this.#runJob.bind(this);
+    const { asked, reply } = await run(source, {
       signal: this.#running.signal,
       tell: (doing, fraction) => this.#showProgress(doing, fraction),
     });
     this.#running = null;
     const neverReachedTheCore = reply.status === "failed" && !reply.html;
     if (neverReachedTheCore) this.notify(reply.text, button("Try again", "choose", () => this.run()));
-    else this.#result.set({ asked: JSON.stringify(job), reply });
+    else this.#result.set({ asked, reply });
     this.#purpose.finished?.(reply, source);
     this.#history.refresh();
     this.refresh();
     announce(`${this.#purpose.label}: ${ENDINGS[reply.status]}. ${reply.text.split("\n")[0]}`);
+  }
+
+  /**
+   * @param {string} source
+   * @param {import("./engine.js").Watcher} watcher
+   */
+  async #runJob(source, watcher) {
+    const job = this.#purpose.job(source);
+    return { asked: JSON.stringify(job), reply: await engine.run(job, watcher) };
+  }
+
+  /** Stops any run, and takes away the result and the message. */
+  clear() {
+    this.#running?.abort();
+    this.#dismiss();
+    this.#result.set(null);
+    this.#history.refresh();
+    this.refresh();
   }
 
   /** Call it when anything changes that a job is made from. */

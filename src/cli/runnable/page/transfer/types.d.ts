@@ -1,0 +1,22 @@
+// The file that holds a reader's work. src/cli/runnable/import/file.rs reads it too.
+
+interface Work {
+  documents: WorkDocument[];
+  /** By exercise. */
+  progress: Record<string, Progress>;
+  /** The playground's. */
+  launches: Settings[];
+}
+
+interface WorkFile extends Work {
+  kind: "warpbook-work";
+  format: number;
+}
+
+interface WorkDocument {
+  /** "exercise/ID", "cell/LESSON/KERNEL" or "playground". */
+  name: string;
+  /** Null if it has only earlier versions. */
+  present: StoredText | null;
+  versions: KeptVersion[];
+}
