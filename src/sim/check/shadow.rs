@@ -19,7 +19,7 @@ const MOST_AGREEING: usize = 1024;
 /// barrier or a whole warp's `__syncwarp` and still miss the rest. For a partial one, see `crowd`.
 type Pair = [Raw; 2];
 
-#[inline]
+#[inline(always)]
 fn remember([latest, witness]: &mut Pair, record: Record, view: &View) {
     let leaving = Record::from_raw(*latest);
     let kept = Record::from_raw(*witness);
@@ -39,8 +39,12 @@ fn is_better_witness(candidate: Record, kept: Record, view: &View) -> bool {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn first_conflict(pair: &Pair, touch: Touch, view: &View) -> Option<Record> {
+    // Most outputs are never read, and a witness comes only after a latest.
+    if pair[0] == Raw::default() {
+        return None;
+    }
     pair.iter().map(|&raw| Record::from_raw(raw)).find(|other| other.conflicts(touch, view))
 }
 
