@@ -28,6 +28,7 @@ pub fn root_causes(log: Log, program: &Program, touched: &[Arrays], ran_to_the_e
     }
     let other_race = note_of_another_race(&entries, root);
     entries.retain(|entry| entry.key.kind == root);
+    drop_warnings_that_were_seen(&mut entries);
     let hidden = entries.len().saturating_sub(MOST_SHOWN);
     let mut findings: Vec<Finding> = entries.into_iter().take(MOST_SHOWN).map(|entry| advised(entry, &scene)).collect();
 
@@ -50,6 +51,13 @@ pub fn root_causes(log: Log, program: &Program, touched: &[Arrays], ran_to_the_e
 fn step_in_place(entry: &Entry) -> Option<u32> {
     let Some(Evidence::Clash(clash)) = &entry.evidence else { return None };
     (clash.overwrites_a_neighbour && clash.earlier.line == clash.later.line).then_some(clash.later.line)
+}
+
+/// A compiler's warning names no array, and adds nothing to a bad address that was seen on its line.
+fn drop_warnings_that_were_seen(entries: &mut Vec<Entry>) {
+    let strays = entries.iter().filter(|entry| matches!(entry.evidence, Some(Evidence::Stray(_))));
+    let lines: Vec<Vec<u32>> = strays.map(|entry| entry.finding.lines.clone()).collect();
+    entries.retain(|entry| entry.key.array.is_some() || !lines.contains(&entry.finding.lines));
 }
 
 fn advised(entry: Entry, scene: &Scene) -> Finding {
