@@ -4,7 +4,7 @@
 
 use super::places::Database;
 use crate::cli::class::server::{Announcement, Server, Settings};
-use crate::cli::cluster::{Job, Options, Task};
+use crate::cli::cluster::{Job, JobFile, Options, Task};
 use crate::cli::course::Source;
 use crate::cli::course::site::Files;
 use crate::cli::host::shell::quote;
@@ -91,7 +91,11 @@ fn in_a_job(arguments: &Arguments) -> Result<()> {
     eprintln!("{opening}");
     let tunnel = address::tunnel(socket, &job.login_host, &job.login_host);
     println!("{links}\nTo see the board from your own computer, run this there:\n\n    {tunnel}\n");
-    println!("and open the link with localhost in place of {}. To stop: warpbook job cancel {}", socket.ip(), job.id);
+    println!(
+        "and open the link with localhost in place of {}. To stop: warpbook job cancel {}",
+        socket.ip(),
+        job.full_id()
+    );
     Ok(())
 }
 
@@ -103,9 +107,10 @@ fn submit(arguments: &Arguments, workspace: &Workspace) -> Result<Job> {
     let request = options.request(workspace, JOB_MINUTES)?;
     let mut task = Task::warpbook(JOB_NAME, &request, ["class", "serve"])?;
     task.command += &format!(
-        " --db {} --listen \"{}:0\" --address-file \"$job.address\"",
+        " --db {} --listen \"{}:0\" --address-file {}",
         quote(arguments.database.path()?),
-        request.site.node_address()
+        request.site.node_address(),
+        JobFile::Address.in_script()
     );
     // Built here once, since a compute node may have no network to fetch the compiler with.
     if arguments.build_book()?.is_some() {
