@@ -69,13 +69,14 @@ def chromium(chromium_browser):
     problems = []
     with chromium_browser.new_context(viewport={"width": 1280, "height": 900}) as context:
         context.set_default_timeout(PATIENCE * 1000)
-        context.on("weberror", lambda thrown: problems.append(str(thrown.error)))
+        context.on("weberror", lambda thrown: problems.append(thrown.error.stack or str(thrown)))
         ours = ("http://127.0.0.1:", "http://localhost:", "blob:", "data:", "file:")
         context.on(
             "request", lambda request: request.url.startswith(ours) or problems.append(request.url)
         )
         yield ChromiumTab(context)
-    assert not problems
+    # Without storage, mdBook's own script fails to restore the sidebar's scrolling.
+    assert not [each for each in problems if not ("denied" in each and "/toc-" in each)]
 
 
 @pytest.fixture(scope="session")

@@ -74,6 +74,11 @@ def test_launches_that_go_wrong_get_clear_answers(warm):
         answer = launch("", huge)
         assert answer.startswith("limit")
         assert "out of memory" in answer
+    # Sizes that are 0 in 32 bits, alone or added up.
+    local = launch("float a[1 << 30]; a[0] = 1; x[0] = a[0];", "zeros:1")
+    assert local.startswith("limit"), local
+    arrays = "".join(f"__shared__ char {name}[1 << 30]; x[0] += {name}[0];" for name in "abcd")
+    assert "of shared memory, over the limit" in launch(arrays, "zeros:1")
     assert "over the limit of 1024 threads" in launch("", "zeros:1", block=2000)
     assert "argument 1 of k, `float* x`: `ones` is not a kind of buffer" in launch("", "ones:4")
     assert "takes 1 arguments, but was given 2" in launch("", "zeros:1", "2")

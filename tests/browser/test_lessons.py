@@ -83,6 +83,7 @@ def test_a_page_fits_a_phone_and_tab_passes_through_an_editor(chromium, host):
     chromium.page.set_viewport_size({"width": 360, "height": 740})
     chromium.open(host.root + "memory.html")
     gather = Bench.of_kernel(chromium, "gather")
+    gather.write(gather.text() + " // " + "wide " * 40)
     chromium.press(gather.editor, "Tab")
     chromium.page.keyboard.press("Enter")
     assert "8 sectors of 32 bytes" in gather.finish()

@@ -11,7 +11,7 @@ FILL_STORAGE = """() => {
 }"""
 DENY_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
     Object.defineProperty(window, name, {
-        get() { throw new DOMException("denied", "SecurityError"); },
+        get() { throw Object.assign(new Error("denied"), { name: "SecurityError" }); },
     });
 }"""
 

@@ -5,7 +5,7 @@
 use crate::cli::checker::reference::{CParameter, CReference};
 use crate::cli::course::{Course, Kind, Lesson};
 use crate::cli::host::files;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use warpbook::internal::Scalar;
 use warpbook::internal::browser::{Bytes, Detail, Expected, Launch, Output, Replay, Word};
@@ -107,7 +107,9 @@ impl Group {
         let mut replays = Vec::new();
         for kernel in &self.names {
             for Written { grid, block, shared, arguments, note } in &self.launches {
-                let words = arguments.iter().map(|word| Word::read(word)).collect::<Result<Vec<_>, _>>()?;
+                // As plain text, or the command would end as if a learner's code were wrong.
+                let read = |word: &String| Word::read(word).map_err(|why| anyhow!("{why}"));
+                let words = arguments.iter().map(read).collect::<Result<Vec<_>>>()?;
                 let outputs = reference.as_ref().map(|reference| reference.outputs(&words)).transpose()?;
                 replays.push(Replay {
                     launch: Launch {

@@ -51,6 +51,8 @@ export class Workbench {
     this.#purpose = purpose;
     const listing = new Listing(element);
     this.editor = new Editor(listing, purpose.label);
+    // Before the draft listens, which may have a new notice about the same edit.
+    this.editor.addEventListener("change", () => this.#dismiss());
     this.draft = new StoredDraft(purpose.name, this.editor);
     this.#marks = new Marks(listing, this.editor);
     this.#result = new Result(purpose.name, element);
@@ -68,7 +70,6 @@ export class Workbench {
 
     this.editor.input.addEventListener("focus", () => engine.warmUp());
     this.editor.addEventListener("run", () => this.run());
-    this.editor.addEventListener("change", () => this.#dismiss());
     this.draft.addEventListener("change", () => this.refresh());
     this.draft.addEventListener("other-tab", () => {
       this.notify("This text was also changed in another tab or browser. History has the text that gave way.");
