@@ -1,6 +1,6 @@
 """Fixtures. WARPBOOK_BIN and WARPBOOK_HOME come from outside.
 
-WARPBOOK_SITE may name a site that is already built.
+WARPBOOK_BUILT_BOOK may name a site that is already built.
 """
 
 import os
@@ -34,7 +34,7 @@ def workspace(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    if built := os.environ.get("WARPBOOK_SITE"):
+    if built := os.environ.get("WARPBOOK_BUILT_BOOK"):
         return Path(built)
     folder = tmp_path_factory.mktemp("site")
     done = warpbook("book", "--runnable", "--out", folder)
