@@ -56,7 +56,11 @@ impl Block {
 
     /// The first of the learner's lines with a branch of the loop, or else the line that called it.
     pub fn loop_line(&self, machine: &Machine) -> u32 {
-        let branches = self.loop_body(machine).iter().filter(|instruction| matches!(instruction.op, Op::Branch { .. }));
+        let body = self.loop_body(machine);
+        // The body of a `do` may end with a plain jump to its `while`, which is the line to name.
+        let ends_with_its_test = body.last().is_some_and(|last| last.guard.is_some());
+        let branches = body.iter().filter(|instruction| matches!(instruction.op, Op::Branch { .. }));
+        let branches = branches.filter(|branch| branch.guard.is_some() || !ends_with_its_test);
         let lines = branches.map(|branch| branch.line).filter(|&line| line != 0);
         lines.min().unwrap_or(self.outermost_loop().caller_line)
     }

@@ -33,7 +33,10 @@ impl Step<'_, '_> {
                 c | (a & takes_a) | (b & !takes_a)
             }
         };
-        let Some(culprit) = inputs.iter().find(|input| input.lanes & lanes != 0) else { return Unset::NONE };
+        let mut culprits = inputs.iter().filter(|input| input.lanes & lanes != 0);
+        // Pieces are put together in a register that starts unset, and that must not hide where they came from.
+        let culprit = if flow == Flow::Both { culprits.max_by_key(|input| input.origin) } else { culprits.next() };
+        let Some(culprit) = culprit else { return Unset::NONE };
         let is_a_use = matches!(flow, Flow::Any | Flow::Masked | Flow::Foregone);
         let origin = if is_a_use { self.origin_or_here(culprit.origin) } else { culprit.origin };
         Unset { lanes, origin }
