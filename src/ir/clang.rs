@@ -17,7 +17,7 @@ const IR_FILE: &str = "kernel.ll";
 const ALWAYS: &str =
     "clang -cc1 -triple nvptx64-nvidia-cuda -target-cpu sm_80 -target-feature +ptx80 -emit-llvm -o out -O2";
 
-const FRONT_END: [&str; 8] = [
+const FRONT_END: [&str; 9] = [
     "-x cuda -fcuda-is-device -std=c++17 -nostdsysteminc -nobuiltininc -fdeclspec -fno-rtti -fno-threadsafe-statics",
     // The IR is fit to be optimised later, but is not changed yet, since the optimiser deletes some bugs.
     "-disable-llvm-passes -disable-llvm-verifier",
@@ -28,18 +28,22 @@ const FRONT_END: [&str; 8] = [
     // Lines, names and types; and the type that each copy moves.
     "-debug-info-kind=standalone -new-struct-path-tbaa -ffp-contract=on",
     // NVRTC only warns of these.
-    "-Wno-error=c++11-narrowing -Wno-error=register -Wno-error=incompatible-pointer-types-discards-qualifiers",
+    "-Wno-error=c++11-narrowing -Wno-error=register -Wno-error=parentheses",
+    // NVRTC refuses these.
+    "-Werror=vla-cxx-extension",
     "-Wuninitialized -Wunused-variable -Wno-unused-const-variable -Wno-unknown-pragmas",
     "-ferror-limit 50 -fmacro-backtrace-limit=1 -fno-diagnostics-fixit-info",
 ];
 
 /// This clang knows nothing of a GPU's costs. These bring its choices near to NVRTC's.
-const OPTIMISER: [&str; 6] = [
+const OPTIMISER: [&str; 7] = [
     // NVRTC inlines nearly everything, and unrolls a loop of unknown length four times.
     "-inline-threshold=20000",
     "-unroll-runtime",
     "-unroll-max-count=4",
-    "-unroll-threshold=1000",
+    // It unrolls a short loop of 256 rounds whole, and a longer one in part.
+    "-unroll-threshold=1500",
+    "-unroll-allow-partial",
     // Kernels often read memory as another type.
     "-enable-tbaa=false",
     // It would take apart the load of a `float4`.

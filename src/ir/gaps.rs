@@ -51,7 +51,7 @@ pub fn find(unit: &Unit, cut: &Cut, log: &Log) -> Option<Error> {
             }
         }
     }
-    absent_header(unit, log)
+    absent_header(unit, log).or_else(|| stricter_rule(log))
 }
 
 fn unsupported(what: String, error: &Message) -> Error {
@@ -75,6 +75,12 @@ fn title_of(missed: Missed, uses_all_of_std: bool) -> Option<&'static str> {
     }
     let has_it = |gap: &&Gap| outermost.into_iter().chain([missed.name]).any(|word| is_among(gap.names, word));
     GAPS.iter().find(has_it).map(|gap| gap.title)
+}
+
+/// The first error decides, since the later ones may follow from it.
+fn stricter_rule(log: &Log) -> Option<Error> {
+    let error = log.errors().next().filter(|error| error.is_stricter_than_nvrtc())?;
+    Some(unsupported(format!("code that only NVRTC lets pass ({})", error.words()), error))
 }
 
 /// The command would look for `#include "own.h"` beside the file, and any name may be in there.

@@ -6,7 +6,7 @@
 
 use crate::sim::GRID_BARRIER;
 use crate::source::stand_ins::for_skipped_headers;
-use crate::source::{Cut, HeaderKind, PRELUDE, Unit};
+use crate::source::{Cut, HeaderKind, PRELUDE, Unit, code_tokens};
 
 const BUILT_IN: [&str; 4] = [
     include_str!("cuda/language.h"),
@@ -57,8 +57,22 @@ pub fn header(unit: &Unit, cut: &Cut) -> String {
         }
     }
     pieces.extend(stand_ins.lines().filter(|line| included_name(line).is_none()));
+    if declares_a_kernel_again(&unit.listing().text) {
+        pieces.push("#pragma clang force_cuda_host_device end");
+    }
     // This keeps clang from warning of anything here.
     format!("#pragma clang system_header\n{}\n", pieces.join("\n"))
+}
+
+/// language.h lets every function run on the device, and clang then refuses a second declaration of a kernel.
+/// So where there is a prototype or a template's instance, a method needs its `__device__`, as it does for nvcc.
+fn declares_a_kernel_again(text: &str) -> bool {
+    let tokens = code_tokens(text);
+    let words: Vec<&str> = tokens.iter().map(|token| token.text).collect();
+    (0..words.len()).filter(|&at| words[at] == "__global__").any(|at| {
+        let has_no_body = words[at..].iter().find(|word| matches!(**word, ";" | "{")) == Some(&";");
+        has_no_body || words[..at].ends_with(&["template", "<", ">"])
+    })
 }
 
 fn included_name(line: &str) -> Option<&str> {

@@ -5,7 +5,7 @@ use super::llvm::debug::Field;
 use super::llvm::{self, Module, Value};
 use super::log::Log;
 use super::lower::{lower, symbol};
-use super::optimise;
+use super::{optimise, suspects};
 use crate::device::code::{Build, KernelCode, Parameter};
 use crate::judge::Answer;
 use crate::report::error::{Error, Result};
@@ -58,7 +58,7 @@ impl<'c> Kernel<'c> {
             parameters: wanted.parameters(probe.name),
             fields: entry.debug.map(|debug| module.metadata.parameter_fields(debug)).unwrap_or_default(),
             has_wide_types: unit.has_wide_types(),
-            debug: load(&module, entry.name, Build::Debug, log.suspects())?,
+            debug: load(&module, entry.name, Build::Debug, suspects::find(log, &module))?,
             optimised: OnceCell::new(),
             clang,
             optimising: Invocation::optimising(optimise::input(&ir, &module, entry.name)),

@@ -2,9 +2,11 @@
 //! that show the source, and then notes of the same form.
 
 use super::clang::SOURCE_FILE;
-use crate::report::finding::FindingKind;
-use crate::sim::Suspect;
 use serde::Serialize;
+
+/// clang calls an array of variable length an extension of its own, which tells a learner nothing.
+const VARIABLE_LENGTH_OPTION: &str = "-Wvla-cxx-extension]";
+const VARIABLE_LENGTH: &str = "an array's length must be a constant, known when the kernel is compiled";
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -58,6 +60,18 @@ pub struct Missed<'m> {
     pub scope: Option<&'m str>,
 }
 
+/// A warning that a line of the learner's is wrong whenever it runs.
+pub struct Warning<'m> {
+    pub line: u32,
+    pub column: u32,
+    pub fault: Fault<'m>,
+}
+
+pub enum Fault<'m> {
+    Unset { variable: &'m str },
+    Index { is_just_past_the_end: bool },
+}
+
 pub struct Log(Vec<Message>);
 
 impl Entry {
@@ -81,7 +95,7 @@ impl Entry {
             line: number.parse().ok()?,
             column: column.parse().ok()?,
             severity,
-            words: words.into(),
+            words: if words.ends_with(VARIABLE_LENGTH_OPTION) { VARIABLE_LENGTH } else { words }.into(),
             excerpt: String::new(),
         })
     }
@@ -97,15 +111,16 @@ impl Entry {
     }
 
     /// clang ends a warning with the option that asks for it.
-    fn suspect(&self) -> Option<Suspect> {
-        let (words, option) = self.words.rsplit_once(" [").filter(|_| self.file == SOURCE_FILE)?;
-        let suspect = |kind, message| Some(Suspect { kind, line: self.line, column: self.column, message });
+    fn fault(&self) -> Option<Fault<'_>> {
+        let (words, option) = self.words.rsplit_once(" [")?;
+        let quoted = words.split('\'').nth(1);
         match option.strip_suffix(']')? {
-            "-Wuninitialized" => {
-                let name = words.split('\'').nth(1)?;
-                suspect(FindingKind::Uninitialised, format!("variable `{name}` is used before its value is set"))
+            "-Wuninitialized" => Some(Fault::Unset { variable: quoted? }),
+            // "array index 4 is past the end of the array (that has type 'int[4]')"
+            "-Warray-bounds" => {
+                let length = quoted.and_then(|ty| ty.split(['[', ']']).nth(1));
+                Some(Fault::Index { is_just_past_the_end: length == words.split(' ').nth(2) })
             }
-            "-Warray-bounds" => suspect(FindingKind::OutOfBounds, "this index is outside the array".into()),
             _ => None,
         }
     }
@@ -146,6 +161,20 @@ impl Message {
             [_, name, ..] => Some(Missed { name, scope: None }),
             _ => None,
         }
+    }
+
+    /// Whether it is of something that C++ or CUDA forbids, and that NVRTC lets pass.
+    pub fn is_stricter_than_nvrtc(&self) -> bool {
+        const SIGNS: [&str; 4] = [
+            "cannot jump from ",
+            " cannot be 'extern'",
+            "ordered comparison between pointer and zero",
+            "expected a for, while, or do-while loop to follow '#pragma unroll'",
+        ];
+        // A constructor that the learner did not ask for, where `= 0` would be their mistake.
+        let runs_a_constructor = self.words() == "initialization is not supported for __shared__ variables"
+            && !self.main.excerpt.contains(['=', '{']);
+        runs_a_constructor || SIGNS.iter().any(|sign| self.words().contains(sign))
     }
 
     pub fn misses_a_namespace(&self) -> bool {
@@ -190,8 +219,8 @@ impl Log {
         self.messages().filter_map(|message| message.render(file)).collect::<Vec<_>>().join("\n\n")
     }
 
-    /// Warnings that mean a certain fault on any thread that reaches them.
-    pub fn suspects(&self) -> Vec<Suspect> {
-        self.messages().filter_map(|message| message.main.suspect()).collect()
+    pub fn warnings_of_faults(&self) -> impl Iterator<Item = Warning<'_>> {
+        let entries = self.messages().map(|message| &message.main).filter(|entry| entry.file == SOURCE_FILE);
+        entries.filter_map(|entry| Some(Warning { line: entry.line, column: entry.column, fault: entry.fault()? }))
     }
 }

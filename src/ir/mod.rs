@@ -14,6 +14,7 @@
 //! | `headers`, and cuda/*.h | what stands in for NVRTC's built-in names, and for NVIDIA's headers |
 //! | `clang` | the arguments of each run |
 //! | `log`, `explain`, `gaps` | what clang printed; a failure in the reader's terms; what our headers lack |
+//! | `suspects` | the warnings that become findings |
 //! | `llvm` | reads the IR |
 //! | `wide`, `optimise` | keep a `float4` whole; prepare the second run |
 //! | `lower` | writes the PTX |
@@ -27,6 +28,7 @@ mod llvm;
 mod log;
 mod lower;
 mod optimise;
+mod suspects;
 mod unit;
 mod wide;
 

@@ -1,9 +1,10 @@
 //! Prepares the IR that the optimised build is made from.
 //!
-//! It is the unoptimised IR again, so that the source is compiled only once. It changes in three ways:
+//! It is the unoptimised IR again, so that the source is compiled only once. It changes in four ways:
 //!
 //! - a copy of a wide type becomes a load and a store of a vector, which the optimiser keeps whole;
 //! - every function but the kernel becomes private, so that no time goes on what is never called;
+//! - an argument may be unset, as it is for a shuffle in the lanes that nobody reads. clang promises that none is;
 //! - the names of local variables are dropped, since following them takes most of the optimiser's time.
 
 use super::llvm::{Instruction, Module, Op};
@@ -24,6 +25,8 @@ pub fn input(text: &str, module: &Module, entry: &str) -> String {
     let entry = format!("@{entry}(");
     let mut input = String::with_capacity(text.len());
     for (index, line) in text.lines().enumerate() {
+        // A line that starts with `@` may hold the learner's string.
+        let line = &if line.starts_with('@') { line.into() } else { line.replace(" noundef", "") };
         if let Some(copy) = copies.get(&index) {
             let location = line.split(", ").find(|part| part.starts_with("!dbg "));
             let location = location.map(|location| format!(", {location}")).unwrap_or_default();

@@ -77,7 +77,8 @@ struct dim3 {
     }; \
     constexpr __wb_##name name{};
 __WB_VARIABLE(threadIdx, tid) __WB_VARIABLE(blockIdx, ctaid) __WB_VARIABLE(blockDim, ntid) __WB_VARIABLE(gridDim, nctaid)
-constexpr int warpSize = 32;
+// As with NVRTC, it cannot give an array its length. The casts keep it from being a constant expression.
+static __constant__ const int warpSize = (long)(char*)32;
 
 // A loop such as `for (int d : {-1, 0, 1})` needs this class.
 namespace std {

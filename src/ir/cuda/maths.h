@@ -1,12 +1,10 @@
-// The maths library. Each function comes as `sin` for doubles, as `sinf` and `sin` for floats, and as `sin` for any other
-// numbers, which count as doubles. An instruction that starts with `library.` is in src/sim/alu/library.rs.
+// The maths library. Each function comes as `sin` for doubles, and as `sinf` and `sin` for floats. As with NVRTC, there is
+// none for integers. An instruction that starts with `library.` is in src/sim/alu/library.rs.
 
 #define __WB_MATHS(name, opcode, PARAMETERS) \
     double name PARAMETERS(double) __WB_PURE(opcode ".f64"); \
     float name PARAMETERS(float) __WB_PURE(opcode ".f32"); \
-    float name##f PARAMETERS(float) __WB_PURE(opcode ".f32"); \
-    __WB_OF_ANY_NUMBERS(name)
-#define __WB_OF_ANY_NUMBERS(name) template <class... A> __wb_for_numbers<double, A...> name(A... a) { return name((double)a...); }
+    float name##f PARAMETERS(float) __WB_PURE(opcode ".f32");
 #define __WB_ONE(T) (T x)
 #define __WB_TWO(T) (T x, T y)
 #define __WB_THREE(T) (T x, T y, T z)
@@ -26,12 +24,12 @@ __WB_LIBRARY(j0) __WB_LIBRARY(j1) __WB_LIBRARY(y0) __WB_LIBRARY(y1) __WB_LIBRARY
 __WB_LIBRARY_OF_TWO(pow) __WB_LIBRARY_OF_TWO(atan2) __WB_LIBRARY_OF_TWO(hypot) __WB_LIBRARY_OF_TWO(fdim)
 __WB_LIBRARY_OF_TWO(fmod) __WB_LIBRARY_OF_TWO(remainder) __WB_LIBRARY_OF_TWO(nextafter)
 inline float pow(float x, int y) { return powf(x, y); }
+inline double pow(double x, int y) { return pow(x, (double)y); }
 
 #define __WB_WHOLE(name, mode) \
     double name(double x) __WB_PURE("cvt." mode ".f64.f64"); \
     float name(float x) __WB_PURE("cvt." mode ".f32.f32"); \
-    float name##f(float x) __WB_PURE("cvt." mode ".f32.f32"); \
-    __WB_OF_ANY_NUMBERS(name)
+    float name##f(float x) __WB_PURE("cvt." mode ".f32.f32");
 __WB_WHOLE(floor, "rmi") __WB_WHOLE(ceil, "rpi") __WB_WHOLE(trunc, "rzi") __WB_WHOLE(rint, "rni") __WB_WHOLE(nearbyint, "rni")
 
 // Those that are made from the others. `f` is empty or `f`, for the end of each name.
@@ -76,10 +74,13 @@ double __wb_jn(double order, double x) __WB_PURE("library.jn.f64");
 double __wb_yn(double order, double x) __WB_PURE("library.yn.f64");
 __WB_CLASSES(double) __WB_CLASSES(float)
 __WB_DERIVED(double, ) __WB_DERIVED(float, ) __WB_DERIVED(float, f)
-__WB_OF_ANY_NUMBERS(copysign)
+inline double copysign(double x, float y) { return copysign(x, (double)y); }
+inline double copysign(float x, double y) { return copysign((double)x, y); }
 inline double nan(const char*) { return __builtin_nan(""); }
 inline float nanf(const char*) { return __builtin_nanf(""); }
 inline int __isnanf(float x) { return isnan(x); }
+inline int __signbitf(float x) { return signbit(x); }
+inline int __finitef(float x) { return isfinite(x); }
 inline int __isinff(float x) { return isinf(x); }
 
 // The quick forms, which are the hardware's own approximations.

@@ -1,19 +1,16 @@
 // Integer functions, and arithmetic and conversions that name their rounding.
 
-#define __WB_EXTREMES(T, sign, type) \
-    T min(T a, T b) __WB_LLVM(sign "min." type); \
-    T max(T a, T b) __WB_LLVM(sign "max." type);
+// People write their own bodies for these, which must not become those of fminf and the like. So each has a name of its own.
+#define __WB_EXTREMES(T, type) \
+    T min(T a, T b) __WB_PURE("min." type ".plain"); \
+    T max(T a, T b) __WB_PURE("max." type ".plain");
 #define __WB_MIXED_EXTREMES(Wide, Other) \
     inline Wide min(Wide a, Other b) { return min(a, (Wide)b); } inline Wide min(Other a, Wide b) { return min((Wide)a, b); } \
     inline Wide max(Wide a, Other b) { return max(a, (Wide)b); } inline Wide max(Other a, Wide b) { return max((Wide)a, b); }
-#define __WB_INTEGER(T, type) \
-    __WB_EXTREMES(T, "s", type) __WB_EXTREMES(unsigned T, "u", type) __WB_MIXED_EXTREMES(unsigned T, T)
-__WB_INTEGER(int, "i32") __WB_INTEGER(long, "i64") __WB_INTEGER(long long, "i64")
-float min(float a, float b) __WB_PURE("min.f32");
-float max(float a, float b) __WB_PURE("max.f32");
-double min(double a, double b) __WB_PURE("min.f64");
-double max(double a, double b) __WB_PURE("max.f64");
-__WB_MIXED_EXTREMES(double, float)
+#define __WB_INTEGER(T, bits) \
+    __WB_EXTREMES(T, "s" bits) __WB_EXTREMES(unsigned T, "u" bits) __WB_MIXED_EXTREMES(unsigned T, T)
+__WB_INTEGER(int, "32") __WB_INTEGER(long, "64") __WB_INTEGER(long long, "64")
+__WB_EXTREMES(float, "f32") __WB_EXTREMES(double, "f64") __WB_MIXED_EXTREMES(double, float)
 #define __WB_NAMED_EXTREMES(T, prefix) \
     inline T prefix##min(T a, T b) { return min(a, b); } inline T prefix##max(T a, T b) { return max(a, b); }
 __WB_NAMED_EXTREMES(unsigned, u) __WB_NAMED_EXTREMES(long long, ll) __WB_NAMED_EXTREMES(__wb_u64, ull)
@@ -23,8 +20,8 @@ long abs(long a) __WB_PURE("abs.s64");
 long long abs(long long a) __WB_PURE("abs.s64");
 long labs(long a) __WB_PURE("abs.s64");
 long long llabs(long long a) __WB_PURE("abs.s64");
-float abs(float a) __WB_PURE("abs.f32");
-double abs(double a) __WB_PURE("abs.f64");
+float abs(float a) __WB_PURE("abs.f32.plain");
+double abs(double a) __WB_PURE("abs.f64.plain");
 
 int __popc(unsigned a) __WB_PURE("popc.b32");
 int __popcll(__wb_u64 a) __WB_PURE("popc.b64");

@@ -1,7 +1,7 @@
 //! The numbered nodes at the end of the IR, such as `!7 = !DILocation(line: 3, scope: !4)`. Most are
 //! never needed, so a node is kept as text, and read when it is asked for.
 
-use super::parse::Cursor;
+use super::cursor::Cursor;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -7,6 +7,7 @@
 //! `parse` builds the tree below, and `types` says how each type lies in memory. `metadata` and
 //! `debug` read what the IR says about the source: lines, names and C++ types.
 
+mod cursor;
 pub mod debug;
 mod metadata;
 mod offset;

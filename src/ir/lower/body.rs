@@ -1,12 +1,13 @@
 //! The function under construction: the words that hold each of its values, and its text so far.
 
 use super::Context;
-use super::merge::Merges;
 use super::word::{self, Base, WORD_BITS, Word, join};
-use crate::ir::llvm::{Function, Op, Space, Type, Typed, Value};
+use crate::ir::llvm::debug::Position;
+use crate::ir::llvm::{Function, Instruction, Op, Space, Type, Typed, Value};
 use crate::sim::FREE_COPY;
 use rustc_hash::FxHashMap;
 use std::fmt::Display;
+use std::rc::Rc;
 
 /// A variable that lives in a register.
 #[derive(Clone, Copy)]
@@ -25,8 +26,10 @@ pub struct Body<'m, 'a> {
     pub values: FxHashMap<&'a str, Vec<Word<'a>>>,
     /// The variables that live in a register, by the name of their address.
     pub promoted: FxHashMap<&'a str, Promoted<'a>>,
-    /// For the block being lowered.
-    pub merges: Merges<'m, 'a>,
+    /// Where the source's expression for each value ends.
+    pub ends: FxHashMap<&'a str, Position>,
+    /// In the block being lowered, the accesses that become one, by the line of each in the IR.
+    pub groups: FxHashMap<usize, Rc<[&'m Instruction<'a>]>>,
     /// What runs before the first block.
     pub prologue: String,
     pub text: String,
@@ -43,7 +46,8 @@ impl<'m, 'a> Body<'m, 'a> {
             definitions,
             values: FxHashMap::default(),
             promoted: FxHashMap::default(),
-            merges: Merges::default(),
+            ends: FxHashMap::default(),
+            groups: FxHashMap::default(),
             prologue: String::new(),
             text: String::new(),
             shared_addresses: FxHashMap::default(),

@@ -1,7 +1,7 @@
 //! Calls. Most are no call at all, but a way to ask for an instruction:
 //!
 //! - our headers declare each of CUDA's built-in functions under a name such as `ptx.atom.add.s32`,
-//!   which stands for that PTX instruction;
+//!   which stands for that PTX instruction. A last `.plain` only keeps two names apart;
 //! - `llvm.…` is one of LLVM's own, which `builtin` knows;
 //! - inline assembly is PTX already.
 
@@ -27,7 +27,7 @@ impl<'m, 'a> Body<'m, 'a> {
         }
         let results = self.fresh_for(&call.result)?;
         match (&call.callee, name.and_then(|name| name.strip_prefix("ptx."))) {
-            (_, Some(opcode)) => self.instruction(opcode, &results, &inputs)?,
+            (_, Some(opcode)) => self.instruction(opcode.trim_end_matches(".plain"), &results, &inputs)?,
             (Callee::Assembly { text, constraints }, _) => self.assembly(text, constraints, &results, &inputs)?,
             (Callee::Value(callee), _) => self.call_function(callee, &results, &inputs)?,
         }

@@ -6,7 +6,6 @@
 use super::body::Body;
 use super::control::Order;
 use super::copy::Span;
-use super::merge::Merges;
 use super::word::{self, Word};
 use super::{Context, Lowered, symbol};
 use crate::ir::llvm::{Argument, Function, Instruction, Op, Value};
@@ -76,10 +75,10 @@ impl<'m, 'a> Body<'m, 'a> {
         let mut texts = vec![String::new(); function.blocks.len()];
         for &index in &order.blocks {
             let instructions = &function.blocks[index].instructions;
-            self.merges = Merges::find(self, instructions);
+            self.find_groups(instructions);
             self.text = format!("$block{index}:\n");
             for instruction in instructions {
-                self.locate(instruction);
+                self.locate(instruction, &function.blocks[index]);
                 let done = match instruction.op {
                     Op::Jump { .. } | Op::Branch { .. } | Op::Switch { .. } => {
                         self.leave(index, &instruction.op, &order)
@@ -95,18 +94,10 @@ impl<'m, 'a> Body<'m, 'a> {
         texts.concat()
     }
 
-    /// Our headers' code has no line, so the simulator gives it the line of the learner's call.
-    fn locate(&mut self, instruction: &Instruction) {
-        let Context { module, file, .. } = self.context;
-        if let Some(at) = instruction.location.and_then(|location| module.metadata.position_in(file, location)) {
-            self.text += &format!(".loc 1 {} {}\n", at.line, at.column);
-        }
-    }
-
     fn add(&mut self, instruction: &'m Instruction<'a>) -> Option<()> {
         let words = match &instruction.op {
             Op::Alloca { .. } | Op::Phi { .. } => return Some(()),
-            _ if self.merges.covers(instruction) => return self.access_together(instruction),
+            _ if self.groups.contains_key(&instruction.line_index) => return self.access_together(instruction),
             Op::Load { ty, place } => self.load_value(ty, place)?,
             Op::Store { value, place } => return self.store_value(value, place),
             Op::Call(call) => self.call(call, instruction)?,

@@ -9,17 +9,10 @@ use super::memory::{Access, MOST_ELEMENTS, WIDEST_BYTES};
 use super::word::is_native;
 use crate::device::code::Build;
 use crate::ir::llvm::{Instruction, Op, Place, Type, Value};
-use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// How many instructions either side of an access are searched for its neighbours.
 const REACH: usize = 256;
-
-/// The groups in one block, by the line of each member.
-#[derive(Default)]
-pub struct Merges<'m, 'a> {
-    groups: FxHashMap<usize, Rc<[&'m Instruction<'a>]>>,
-}
 
 /// A plain load or store of one number.
 #[derive(Clone, Copy)]
@@ -36,33 +29,6 @@ struct Candidate<'a> {
 enum Origin<'a> {
     Global(&'a str),
     Local(&'a str),
-}
-
-impl<'m, 'a> Merges<'m, 'a> {
-    pub fn find(body: &Body<'m, 'a>, block: &'m [Instruction<'a>]) -> Self {
-        let mut merges = Merges::default();
-        if body.context.build == Build::Debug {
-            return merges;
-        }
-        let mut candidates: Vec<_> = block.iter().map(|each| body.candidate(&each.op)).collect();
-        for count in [MOST_ELEMENTS, 2] {
-            for leader in 0..block.len() {
-                let Some(members) = neighbours(&candidates, leader, count) else { continue };
-                if body.can_meet(block, &members) {
-                    let group: Rc<[_]> = members.iter().map(|&member| &block[member]).collect();
-                    for member in members {
-                        candidates[member] = None;
-                        merges.groups.insert(block[member].line_index, group.clone());
-                    }
-                }
-            }
-        }
-        merges
-    }
-
-    pub fn covers(&self, instruction: &Instruction) -> bool {
-        self.groups.contains_key(&instruction.line_index)
-    }
 }
 
 /// The places in the block of `count` accesses that lie side by side, from the leader up.
@@ -88,6 +54,26 @@ fn accessed<'o, 'a>(op: &'o Op<'a>) -> Option<(&'o Type, &'o Place<'a>)> {
 }
 
 impl<'m, 'a> Body<'m, 'a> {
+    pub fn find_groups(&mut self, block: &'m [Instruction<'a>]) {
+        self.groups.clear();
+        if self.context.build == Build::Debug {
+            return;
+        }
+        let mut candidates: Vec<_> = block.iter().map(|each| self.candidate(&each.op)).collect();
+        for count in [MOST_ELEMENTS, 2] {
+            for leader in 0..block.len() {
+                let Some(members) = neighbours(&candidates, leader, count) else { continue };
+                if self.can_meet(block, &members) {
+                    let group: Rc<[_]> = members.iter().map(|&member| &block[member]).collect();
+                    for member in members {
+                        candidates[member] = None;
+                        self.groups.insert(block[member].line_index, group.clone());
+                    }
+                }
+            }
+        }
+    }
+
     fn candidate(&self, op: &Op<'a>) -> Option<Candidate<'a>> {
         let (ty, place) = accessed(op).filter(|(ty, place)| is_native(ty.bits()) && !place.is_volatile)?;
         let mut address = &place.address.value;
@@ -152,7 +138,7 @@ impl<'m, 'a> Body<'m, 'a> {
 
     /// Emits the whole group, if this member is the one that it meets at.
     pub fn access_together(&mut self, member: &'m Instruction<'a>) -> Option<()> {
-        let group = self.merges.groups.get(&member.line_index)?.clone();
+        let group = self.groups.get(&member.line_index)?.clone();
         let lines = group.iter().map(|each| each.line_index);
         let is_store = matches!(member.op, Op::Store { .. });
         if Some(member.line_index) != if is_store { lines.max() } else { lines.min() } {

@@ -8,7 +8,7 @@
 //! |---|---|
 //! | `word`, `body` | how a value is held, and the function under construction |
 //! | `function`, `control` | a function's parameters and blocks, and the jumps between blocks |
-//! | `variables` | where the source's variables live |
+//! | `variables`, `lines` | where the source's variables live; the line of each instruction |
 //! | `arithmetic`, `parts` | numbers, and taking values apart. **To add an instruction, start in `function`** |
 //! | `memory`, `copy`, `merge` | addresses, loads and stores; `memcpy`; neighbouring accesses as one |
 //! | `call`, `builtin` | calls; those that stand for an instruction |
@@ -20,6 +20,7 @@ mod call;
 mod control;
 mod copy;
 mod function;
+mod lines;
 mod memory;
 mod merge;
 mod parts;

@@ -51,7 +51,7 @@ impl Clang for Node {
 impl Server {
     fn start() -> Server {
         let mut node = Command::new("node");
-        node.arg("tests/suite/verdicts/clang.mjs").arg(bundle()).stdin(Stdio::piped()).stdout(Stdio::piped());
+        node.arg("tests/suite/verdicts/clang.mjs").arg(package()).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut process = node.spawn().unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());
         Server { process, replies }
@@ -65,8 +65,9 @@ impl Server {
     }
 }
 
-fn bundle() -> PathBuf {
-    let path = home().join(format!("clang-{CLANG_VERSION}/package/gen/bundle.js"));
+/// The folder with its script and its modules.
+fn package() -> PathBuf {
+    let path = home().join(format!("clang-{CLANG_VERSION}/package/gen"));
     if !path.exists() {
         Learner::new().run(["setup", "--runnable"]).exits(0);
     }

@@ -4,12 +4,10 @@
 //! `None` for a form that it does not know. Such an instruction becomes [`Op::Unknown`], which
 //! stops a launch only if a thread reaches it.
 
-mod cursor;
 mod instruction;
 mod value;
 
-pub use cursor::{Cursor, unescape};
-
+use super::cursor::{Cursor, unescape};
 use super::{Block, Function, Global, Instruction, Module, NodeId, Op, Space, Type, Variable};
 use rustc_hash::FxHashMap;
 
