@@ -14,6 +14,8 @@ import pytest
 from classroom import FAILED, OVERRUN, PASS, REPO, SOLUTION, WRONG, Client, request
 
 ROUTER = (REPO / "src/cli/class/server/routes.rs").read_text()
+# Under the join address, these come before a learner has a key.
+ENTRANCES = ["", "/", "/book", "/book/", "/book/index.html"]
 # Every route ignores the fields that it does not know.
 BODY = {"name": "Eve", "raised": False, "id": "a", "exercise": "a", "message": "", "source": ""}
 
@@ -25,7 +27,8 @@ def routes_under(role):
     found = []
     for pattern, handlers in routes:
         if pattern.startswith(f"/{role}/"):
-            path = pattern.partition("{token}")[2].format(learner=1, exercise="vector-add")
+            rest = pattern.partition("{token}")[2].replace("{*name}", "index.html")
+            path = rest.format(learner=1, exercise="vector-add")
             methods = re.findall(r"\b(get|post)\(", handlers)
             assert methods, pattern
             found += [(path, BODY if method == "post" else None) for method in methods]
@@ -78,7 +81,9 @@ class TestTokens:
     def test_all_but_joining_needs_a_learners_key(self, server):
         ada = Client(server, "Ada")
         ada.raise_hand()
-        routes = [(path, body) for path, body in routes_under("join") if path]
+        routes = [(path, body) for path, body in routes_under("join") if path not in ENTRANCES]
+        for path in ENTRANCES:
+            assert request(f"{server.join}0{path}")[0] == 403, path
         before = server.query("SELECT * FROM learners")
         for key in (None, uuid.uuid4().hex, token(server.join), token(server.board)):
             for path, body in routes:

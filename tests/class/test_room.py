@@ -102,6 +102,19 @@ class TestEarlierWork:
         exported = server.instructor.json("class", "export")["learners"][0]
         assert exported["exercises"]["vector-add"]["before_joining"] is True
 
+    def test_an_imported_pass_is_sent_with_the_code_that_passed(self, server, user, tmp_path):
+        answer = {
+            "name": "exercise/vector-add",
+            "present": {"text": OVERRUN, "at": 2},
+            "versions": [{"text": SOLUTION, "at": 1, "why": "passed"}],
+        }
+        work = {"documents": [answer], "progress": {"vector-add": {"solved": True}}}
+        (tmp_path / "work").write_text(json.dumps({"kind": "warpbook-work", "format": 1, **work}))
+        ada = user()
+        ada.run("import", tmp_path / "work")
+        ada.join(server, "Ada")
+        assert server.sources() == [SOLUTION]
+
     def test_what_was_solved_after_leaving_is_sent_on_coming_back(self, server, learner):
         learner.check(OVERRUN, WRONG)
         learner.wait_until_sent()

@@ -1,10 +1,11 @@
 //! The class server. It stores what learners report, and runs none of it.
 //!
 //! A request must carry the token of its role (`access`). `routes` then hands it to a handler in `for_learners` or
-//! `for_instructor`, which asks the `keeper` to read or write the database. `book` serves the runnable site.
+//! `for_instructor`, which asks the `keeper` to read or write the database. `for_browsers` serves the `book`.
 
 mod access;
 mod book;
+mod for_browsers;
 mod for_instructor;
 mod for_learners;
 mod keeper;

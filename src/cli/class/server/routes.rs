@@ -1,7 +1,7 @@
 //! The class server's addresses. One guard stands before them all, so a new route cannot forget its token.
 
 use super::state::{Class, Shared};
-use super::{book, for_instructor, for_learners};
+use super::{for_browsers, for_instructor, for_learners};
 use crate::cli::class::protocol::MOST_REQUEST_BYTES;
 use crate::cli::host::embedded;
 use axum::Router;
@@ -17,11 +17,11 @@ const SECURITY_POLICY: &str = "default-src 'self'; img-src 'self' data:; frame-a
 
 pub fn router(class: Arc<Class>) -> Router {
     Router::new()
-        .route("/join/{token}", post(for_learners::join).get(book::entrance))
+        .route("/join/{token}", post(for_learners::join).get(for_browsers::entrance))
         .route("/join/{token}/", get(async || Redirect::temporary("book/")))
         .route("/join/{token}/book", get(async || Redirect::temporary("book/")))
-        .route("/join/{token}/book/", get(book::file))
-        .route("/join/{token}/book/{*name}", get(book::file))
+        .route("/join/{token}/book/", get(for_browsers::file))
+        .route("/join/{token}/book/{*name}", get(for_browsers::file))
         .route("/join/{token}/reports", post(for_learners::report))
         .route("/join/{token}/hand", post(for_learners::hand))
         .route("/join/{token}/standing", get(for_learners::standing))
