@@ -15,8 +15,23 @@ ROUNDINGS = ["", "rn", "rz", "rm", "rp"]
 TO_WHOLE = ["rni", "rzi", "rmi", "rpi"]
 FTZ = ["", "ftz"]
 CLAMPS = ["", "sat", "relu"]
-COMPARISONS = "eq ne lt le gt ge equ neu ltu leu gtu geu num nan".split()
-CLASSES = "finite infinite number notanumber normal subnormal".split()
+COMPARISONS = [
+    "eq",
+    "ne",
+    "lt",
+    "le",
+    "gt",
+    "ge",
+    "equ",
+    "neu",
+    "ltu",
+    "leu",
+    "gtu",
+    "geu",
+    "num",
+    "nan",
+]
+CLASSES = ["finite", "infinite", "number", "notanumber", "normal", "subnormal"]
 
 
 @dataclass(frozen=True)
@@ -81,7 +96,9 @@ def conversions() -> Iterator[Form]:
         if result in INTEGERS and operand in INTEGERS:
             continue
         modes = [*ROUNDINGS, *TO_WHOLE, "rna"]
-        for opcode in spellings(["cvt"], modes, FTZ, CLAMPS, ["", "satfinite"], [result], [operand]):
+        for opcode in spellings(
+            ["cvt"], modes, FTZ, CLAMPS, ["", "satfinite"], [result], [operand]
+        ):
             yield Form(opcode, result, operand, 2 if result.endswith("x2") else 1)
 
 
@@ -118,14 +135,23 @@ def float_corners(layout: Layout) -> list[int]:
     dice = random.Random(1)
     quiet_nan = infinity + normal // 2
     table = both_signs([0, 1, normal - 1, normal, one, one + 1, one - 1, infinity - 1, infinity])
-    table += [quiet_nan + 5, sign | (infinity + 3), infinity - 2 * normal, infinity - 2 * normal + 1]
+    table += [
+        quiet_nan + 5,
+        sign | (infinity + 3),
+        infinity - 2 * normal,
+        infinity - 2 * normal + 1,
+    ]
     table += [root_of_normal + 3, root_of_normal - normal - 1, normal + 1, normal // 2 + 1]
     table += numbers(0.5, 3, 0.1, 1e-9, 1e-300, 1.5)
     table += both_signs(numbers(2.5, 1 / 3, 127.5, 255.5, 65504, 65520, 2.0**31, 2.0**63))
     table += [2 * sign - 1, sign - 1, 2, 3, one + normal, infinity - normal, infinity - 3 * normal]
     # Ties and limits of the narrower formats, and of the integers.
-    edges = numbers(2.0**-14, 2.0**-24, 2.0**-25, 2.0**-126, 2.0**-133, 2.0**-134, 2.0**-149, 2.0**-150)
-    edges += numbers(1 + 2.0**-8, 1 + 2.0**-11, 1 + 2.0**-24, 2.0**128 - 2.0**103, 2.0**128 - 2.0**119)
+    edges = numbers(
+        2.0**-14, 2.0**-24, 2.0**-25, 2.0**-126, 2.0**-133, 2.0**-134, 2.0**-149, 2.0**-150
+    )
+    edges += numbers(
+        1 + 2.0**-8, 1 + 2.0**-11, 1 + 2.0**-24, 2.0**128 - 2.0**103, 2.0**128 - 2.0**119
+    )
     edges += numbers(65520, 32767.5, 2.0**32, 2.0**64, 2.0**-126 - 2.0**-151, 2.0**-126 - 2.0**-150)
     table += [edge + step for edge in edges if edge for step in (-1, 0, 1)]
     table += [sign | edge for edge in edges]
@@ -137,8 +163,16 @@ def integer_corners(bits: int) -> list[int]:
     powers = [1 << bit for bit in (0, 7, 8, 9, 11, 12, 15, 16, 24, 25, 31, 53, 54, 63)]
     table = [power + step for power in powers for step in (-1, 0, 1, 3)]
     # Just past a tie, by less than a double can hold.
-    table += [(1 << 62) + (1 << (62 - kept)) + 1 for kept in (8, 24, 53)] + [65519, 65520, (1 << 30) + (1 << 22) + 1]
-    return list(dict.fromkeys(value % (1 << bits) for magnitude in table for value in (magnitude, -magnitude)))
+    table += [(1 << 62) + (1 << (62 - kept)) + 1 for kept in (8, 24, 53)] + [
+        65519,
+        65520,
+        (1 << 30) + (1 << 22) + 1,
+    ]
+    return list(
+        dict.fromkeys(
+            value % (1 << bits) for magnitude in table for value in (magnitude, -magnitude)
+        )
+    )
 
 
 def corners(ty: str) -> list[int]:

@@ -1,4 +1,4 @@
-"""Runs every floating-point instruction on a real card, and prints the file that the simulator is tested against.
+"""Runs every floating-point instruction on a card, for the simulator to be tested against.
 
     python3 tests/floats/record.py > tests/floats/card.txt
 
@@ -38,7 +38,9 @@ def statements(form: Form) -> str:
         address = "[output]" if space == "global" else "[slot]"
         old = "d, " if form.opcode.startswith("atom") else ""
         access = f"volatile.{space}.b{width}"
-        return f"st.{access} {address}, a; {form.opcode} {old}{address}, b; ld.{access} d, {address};"
+        return (
+            f"st.{access} {address}, a; {form.opcode} {old}{address}, b; ld.{access} d, {address};"
+        )
     if form.result != "pred":
         return f"{form.opcode} d, {operands};"
     if form.operand.endswith("x2"):
@@ -49,12 +51,17 @@ def statements(form: Form) -> str:
 def kernel(number: int, form: Form) -> str:
     """On one line. Each thread is a block, with three words of input and one of output."""
     width = bits_of(form.operand)
-    loads = " ".join(f"ld.global.b{width} {name}, [input+{8 * index}];" for index, name in enumerate("abc"))
+    loads = " ".join(
+        f"ld.global.b{width} {name}, [input+{8 * index}];" for index, name in enumerate("abc")
+    )
     return (
-        f".entry k{number}(.param .u64 inputs, .param .u64 outputs) {{ .shared .b64 slot; .reg .pred p, q; "
-        f".reg .b32 i; .reg .b64 input, output; .reg .b{width} a, b, c; .reg .b{bits_of(form.result)} d; "
+        f".entry k{number}(.param .u64 inputs, .param .u64 outputs) {{ "
+        ".shared .b64 slot; .reg .pred p, q; "
+        ".reg .b32 i; .reg .b64 input, output; "
+        f".reg .b{width} a, b, c; .reg .b{bits_of(form.result)} d; "
         "mov.u32 i, %ctaid.x; ld.param.u64 input, [inputs]; ld.param.u64 output, [outputs]; "
-        f"mad.wide.u32 input, i, 24, input; mad.wide.u32 output, i, 8, output; {loads} {statements(form)} "
+        "mad.wide.u32 input, i, 24, input; mad.wide.u32 output, i, 8, output; "
+        f"{loads} {statements(form)} "
         f"st.global.b{bits_of(form.result)} [output], d; }}\n"
     )
 
@@ -63,13 +70,18 @@ def assemble(forms: list[Form], cubin: Path) -> list[Form]:
     """Returns the forms that the assembler takes. Each is the kernel of its number."""
     while True:
         source = cubin.with_suffix(".ptx")
-        source.write_text(HEADER + "".join(kernel(number, form) for number, form in enumerate(forms)))
+        source.write_text(
+            HEADER + "".join(kernel(number, form) for number, form in enumerate(forms))
+        )
         command = ["ptxas", "-arch=sm_90", "-o", str(cubin), str(source)]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode == 0:
             return forms
         first_line = HEADER.count("\n") + 1
-        refused = {int(line) - first_line for line in re.findall(r"line (\d+); (?:error|fatal)", done.stderr)}
+        refused = {
+            int(line) - first_line
+            for line in re.findall(r"line (\d+); (?:error|fatal)", done.stderr)
+        }
         if not refused:
             raise RuntimeError(done.stderr)
         forms = [form for number, form in enumerate(forms) if number not in refused]
@@ -83,7 +95,11 @@ def operands_of(form: Form) -> list[int]:
     table = corners(form.operand)
     if form.arity == 3:
         return table[:MOST_CORNERS_OF_THREE]
-    return table[:MOST_CORNERS_OF_APPROXIMATE_PAIR] if form.arity == 2 and is_approximate(form) else table
+    return (
+        table[:MOST_CORNERS_OF_APPROXIMATE_PAIR]
+        if form.arity == 2 and is_approximate(form)
+        else table
+    )
 
 
 def run_on_card(forms: list[Form], cubin: Path) -> dict[Form, list[int]]:
