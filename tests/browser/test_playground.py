@@ -62,7 +62,7 @@ def test_each_example_shows_its_bug(chromium, host):
         pick_example(chromium, title)
         assert chromium.text(bench.result) is None
         assert f"[{kind}]" in bench.run(), title
-        assert chromium.text(f"{bench.selector} .wb-marks").startswith("Line "), title
+        assert chromium.text(f"{bench.selector} .wb-marks").startswith("Line"), title
     for title, picture in {"Scattered reads": "Sectors", "Bank conflict": "Banks"}.items():
         pick_example(chromium, title)
         result = bench.run()

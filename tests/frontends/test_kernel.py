@@ -155,7 +155,8 @@ def test_a_compile_error_points_into_the_cell(kernel):
     ("code", "word"),
     [
         ("let owner = vec![1, 2];\nlet part = &owner[..1];", "borrow"),
-        ("let double = |x: i32| 2 * x;", "closure"),
+        ("let double = |x: i32| 2 * x;", "`double` is a closure"),
+        ("let warned_of = (|x: i32| 2 * x);", "closure"),
     ],
 )
 def test_a_variable_that_cannot_be_kept_is_explained(kernel, code, word):

@@ -7,9 +7,15 @@ use evcxr::Error;
 use warpbook::internal::Rich;
 
 pub const INTERRUPTED: &str = "Interrupted.";
+const SOME_VARIABLE: &str =
+    "a variable here cannot be kept for later cells: it is a closure, or its type could not be worked out";
 
 pub fn explain(error: &Error, ending: &Ending, code: &str) -> Rich {
     Rich::text(match error {
+        // When a cell also has a warning, evcxr gives that in place of its own complaint about a variable.
+        Error::CompilationErrors(errors) if errors.iter().all(|error| error.level() == "warning") => {
+            format!("error: {SOME_VARIABLE}\n  = help: {}", Unkeepable::HELP)
+        }
         Error::CompilationErrors(errors) => {
             let errors = errors.iter().filter(|error| error.level() != "warning");
             let mut texts: Vec<_> = errors.map(|error| compile_error::render(error, code)).collect();

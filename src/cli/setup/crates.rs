@@ -35,6 +35,7 @@ fn library_dependencies() -> Result<Table> {
 fn manifest_with(dependencies: Table) -> Table {
     let version = env!("CARGO_PKG_VERSION");
     // A shared object, so that cells link quickly and share its statics, such as rayon's threads.
+    // evcxr would take a warning in it, as any newer Rust may give, for one about the cell.
     toml::toml! {
         dependencies = dependencies
         [package]
@@ -47,6 +48,8 @@ fn manifest_with(dependencies: Table) -> Table {
         judge = []
         [lib]
         crate-type = ["dylib"]
+        [lints.rust]
+        warnings = "allow"
         [workspace]
     }
 }
