@@ -66,10 +66,10 @@ def test_a_console_sees_a_rename_and_a_misspelt_keyword(kernel):
     for value in (11, 12):
         kernel.ok(cuda("old", value))
     kernel.ok(cuda("unrelated", 13))
-    kernel.ok(cuda("new", 12))
+    kernel.ok(cuda("newer", 12))
     assert "`old` was renamed" in kernel.fails('gpu.kernel("unrelated")?; gpu.kernel("old")?;')
-    kernel.fails(cuda("new", 12).replace("__global__", "__globl__"))
-    assert "failed to compile" in kernel.fails('gpu.kernel("new")?;')
+    kernel.fails(cuda("newer", 12).replace("__global__", "__globl__"))
+    assert "failed to compile" in kernel.fails('gpu.kernel("newer")?;')
 
 
 def test_a_recorded_time_never_stands_beside_an_edited_kernel(kernel):
