@@ -1,0 +1,21 @@
+// expect: out-of-bounds
+// stdout: as the card
+#include <cstdio>
+#define CHECK(call) show(#call, call)
+void show(const char* call, cudaError_t result) {
+    printf("%s: %s, then %s\n", call, cudaGetErrorName(result), cudaGetErrorName(cudaGetLastError()));
+}
+__global__ void store(int* x, long long i) { x[i] = 1; } // here
+int main() {
+    int *x, *y, host;
+    cudaMalloc(&x, 128);
+    store<<<1, 1>>>(x, 1LL << 38); // here
+    CHECK(cudaDeviceSynchronize());
+    CHECK(cudaPeekAtLastError());
+    CHECK(cudaMalloc(&y, 128));
+    CHECK(cudaMemset(x, 0, 128));
+    CHECK(cudaMemcpy(&host, x, sizeof host, cudaMemcpyDeviceToHost));
+    CHECK(cudaStreamQuery(0));
+    CHECK(cudaGetDevice(&host));
+    CHECK(cudaFree(x));
+}
