@@ -91,7 +91,7 @@ pub use {
     cudarc,
     gpu::{
         Analysis, Argument, Arguments, Blas, Buffer, ByValue, Devices, Dimensions, Event, Gpu, Kernel, Op, Pinned,
-        Stream, Transfer, devices,
+        Slice, SliceMut, Stream, Transfer, devices,
     },
     measure::{Expected, Metric, Output, Timings, peers},
     monitor::Usage,
@@ -133,7 +133,7 @@ pub mod internal {
         cuda::{driver_version, has_cublas},
         gpu::untyped::{RawBuffer, Value},
         monitor::Monitor,
-        nvrtc::{Source, nvrtc_folders, nvrtc_version, nvrtc_version_for},
+        nvrtc::{SIMULATED_ARCHITECTURE, Source, nvrtc_folders, nvrtc_version, nvrtc_version_for},
         platform::cell_kernels::{Definition, Definitions},
         platform::choice::DeviceChoice,
         platform::hidden::Hidden,
@@ -177,6 +177,22 @@ pub mod internal {
     #[cfg(feature = "judge")]
     pub mod judge {
         pub use crate::judge::*;
+    }
+
+    /// What the stand-in for the CUDA runtime is built on.
+    pub mod runtime {
+        pub use crate::device::code::fixed_shared_bytes;
+        pub use crate::device::order::{Moment, Order, Race, StreamId};
+        pub use crate::device::shape::Shape;
+        pub use crate::device::unwritten::describe as describe_unwritten;
+        pub use crate::report::profile::{Direction, Profile};
+        pub use crate::report::sources::{Site, Sources};
+        pub use crate::report::{bytes, cost};
+        pub use crate::sim::memory::{Allocation, Label, Memory, NEVER_WRITTEN};
+        pub use crate::sim::windows::{Pointer, Window};
+        pub use crate::sim::*;
+        #[cfg(not(target_family = "wasm"))]
+        pub use crate::{nvrtc::assembler_figures, platform::interrupt};
     }
 
     /// Buffers and launches whose types are known only at run time.

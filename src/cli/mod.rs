@@ -4,7 +4,7 @@
 //! commands                                  the command line
 //! serve      jupyter    headless   runnable  front ends, which only translate
 //! desk                                      one learner's work: get ready, run a cell, check and report
-//! class      cluster    session    checker  each a subject of its own
+//! class  cluster  session  checker  program  each a subject of its own
 //! setup      course                         WARPBOOK_HOME | lessons and exercises as data
 //! host                                      files, processes, scratch folders and the workspace
 //! ```
@@ -18,6 +18,7 @@ mod desk;
 mod headless;
 mod host;
 mod jupyter;
+mod program;
 mod runnable;
 mod serve;
 mod session;

@@ -5,11 +5,32 @@ use super::stream::{Stream, raw};
 use crate::report::error::Result;
 use cudarc::driver::sys::CUresult;
 use cudarc::driver::{CudaContext, CudaSlice, DevicePtr, DriverError, result};
+use std::ops::Range;
 use std::sync::Arc;
 
+/// An allocation, or a part of one.
 pub struct Memory {
-    pub slice: CudaSlice<u8>,
+    whole: Arc<CudaSlice<u8>>,
     pub address: u64,
+    bytes: usize,
+    is_a_part: bool,
+}
+
+impl Memory {
+    pub fn part(&self, range: Range<usize>) -> Memory {
+        assert!(range.start <= range.end && range.end <= self.bytes);
+        Memory {
+            whole: self.whole.clone(),
+            address: self.address + range.start as u64,
+            bytes: range.len(),
+            is_a_part: true,
+        }
+    }
+
+    /// `None` for a part, which cudarc does not know of.
+    pub fn slice(&self) -> Option<&CudaSlice<u8>> {
+        (!self.is_a_part).then_some(&self.whole)
+    }
 }
 
 /// Page-locked host memory.
@@ -42,7 +63,7 @@ impl Device {
             Ok(slice) => {
                 let (address, in_use) = slice.device_ptr(&stream);
                 drop(in_use);
-                Ok(Some(Memory { slice, address }))
+                Ok(Some(Memory { whole: Arc::new(slice), address, bytes, is_a_part: false }))
             }
             Err(DriverError(CUresult::CUDA_ERROR_OUT_OF_MEMORY)) => Ok(None),
             Err(other) => Err(other.into()),
@@ -60,14 +81,14 @@ impl Device {
     }
 
     pub fn upload(&self, to: &Memory, from: &[u8]) -> Result<()> {
-        assert!(from.len() <= to.slice.len());
+        assert!(from.len() <= to.bytes);
         self.bind()?;
         // SAFETY: the length was checked, and the call is done with `from` when it returns.
         Ok(unsafe { result::memcpy_htod_sync(to.address, from) }?)
     }
 
     pub fn download(&self, to: &mut [u8], from: &Memory) -> Result<()> {
-        assert!(to.len() <= from.slice.len());
+        assert!(to.len() <= from.bytes);
         self.bind()?;
         // SAFETY: as for `upload`.
         Ok(unsafe { result::memcpy_dtoh_sync(to, from.address) }?)
@@ -82,7 +103,7 @@ impl Device {
         host: &mut HostMemory,
         direction: Direction,
     ) -> Result<()> {
-        assert!(host.bytes <= device.slice.len());
+        assert!(host.bytes <= device.bytes);
         self.bind()?;
         // SAFETY: the length was checked, and the caller vouches for the lifetime.
         Ok(unsafe {
@@ -96,15 +117,13 @@ impl Device {
     pub fn copy(&self, to: &Memory, from: &Memory) -> Result<()> {
         self.bind()?;
         // SAFETY: the length is within both.
-        Ok(unsafe {
-            result::memcpy_dtod_async(to.address, from.address, to.slice.len().min(from.slice.len()), raw(None))
-        }?)
+        Ok(unsafe { result::memcpy_dtod_async(to.address, from.address, to.bytes.min(from.bytes), raw(None)) }?)
     }
 
     pub fn fill(&self, memory: &Memory, byte: u8) -> Result<()> {
         self.bind()?;
         // SAFETY: the length is the allocation's own.
-        Ok(unsafe { result::memset_d8_async(memory.address, byte, memory.slice.len(), raw(None)) }?)
+        Ok(unsafe { result::memset_d8_async(memory.address, byte, memory.bytes, raw(None)) }?)
     }
 }
 

@@ -35,6 +35,14 @@ impl Device {
         Ok(Event { inner: event })
     }
 
+    /// Makes the stream's later work wait for the event. The host does not.
+    pub fn queue_wait(&self, stream: &Stream, event: &Event) -> Result<()> {
+        self.bind()?;
+        let flags = sys::CUevent_wait_flags::CU_EVENT_WAIT_DEFAULT;
+        // SAFETY: both handles are alive.
+        Ok(unsafe { result::stream::wait_event(stream.raw, event.inner.cu_event(), flags) }?)
+    }
+
     /// Waits for one stream, or for everything.
     pub fn wait(&self, stream: Option<&Stream>) -> Result<()> {
         self.bind()?;

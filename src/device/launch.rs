@@ -10,7 +10,7 @@ use crate::report::Report;
 use crate::report::error::Result;
 use crate::report::finding::{Finding, FindingKind};
 use crate::report::profile::Profile;
-use crate::sim::{Argument, Mode, Outcome, limits};
+use crate::sim::{Argument, Footprint, Mode, Outcome, limits};
 
 /// What a launch is checked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +28,7 @@ pub struct Simulated {
     pub notes: Vec<String>,
     /// What is odd about the launch, though it is no fault.
     pub remarks: Vec<String>,
+    pub footprint: Footprint,
 }
 
 impl Device {
@@ -51,11 +52,12 @@ impl Device {
             let rest = self.run(call, Build::Optimised, Mode::Fast, outcome.next_block..blocks)?;
             outcome.printed += &rest.printed;
             outcome.findings = rest.findings;
+            outcome.footprint.include(rest.footprint);
         }
         let program = call.code.program(if checks == Checks::All { Build::Debug } else { Build::Optimised })?;
         let remarks = remarks::after_launch(call, program, &self.memory, !outcome.findings.is_empty());
         let report = Report::new(call.code.listing(), outcome.findings);
-        Ok(Simulated { report, printed: outcome.printed, notes, remarks })
+        Ok(Simulated { report, printed: outcome.printed, notes, remarks, footprint: outcome.footprint })
     }
 
     /// Runs every block of the optimised build, and counts what it does.

@@ -35,7 +35,8 @@ pub(super) fn by(sizes: &[u32]) -> String {
 
 impl Limits {
     /// Those of compute capability 8.0, but for memory.
-    pub(crate) const SIMULATOR: Limits = Limits {
+    #[doc(hidden)]
+    pub const SIMULATOR: Limits = Limits {
         warp_size: 32,
         max_threads_per_block: 1024,
         max_threads_per_sm: 2048,
@@ -52,8 +53,14 @@ impl Limits {
         reserved_shared_bytes: 1 << 10,
     };
 
-    /// The share of an SM's warps that such blocks can fill. Whichever resource runs out first decides.
+    /// The share of an SM's warps that such blocks can fill.
     pub(crate) fn occupancy(&self, resources: Resources, threads: u32, dynamic_shared_bytes: usize) -> f64 {
+        let warps = self.blocks_per_sm(resources, threads, dynamic_shared_bytes) * threads.div_ceil(32).max(1);
+        f64::from(warps * 32) / f64::from(self.max_threads_per_sm)
+    }
+
+    #[doc(hidden)]
+    pub fn blocks_per_sm(&self, resources: Resources, threads: u32, dynamic_shared_bytes: usize) -> u32 {
         let warps_per_block = threads.div_ceil(32).max(1);
         let blocks_by_threads = self.max_threads_per_sm / 32 / warps_per_block;
 
@@ -66,8 +73,8 @@ impl Limits {
         let shared_bytes = resources.shared_bytes + dynamic_shared_bytes + self.reserved_shared_bytes;
         let blocks_by_shared = (self.shared_bytes_per_sm / shared_bytes.next_multiple_of(128).max(1)) as u32;
 
-        let blocks = self.max_blocks_per_sm.min(blocks_by_threads).min(blocks_by_registers).min(blocks_by_shared);
-        f64::from(blocks * warps_per_block * 32) / f64::from(self.max_threads_per_sm)
+        // Whichever resource runs out first decides.
+        self.max_blocks_per_sm.min(blocks_by_threads).min(blocks_by_registers).min(blocks_by_shared)
     }
 
     /// The error for a buffer that does not fit on a device with these limits.

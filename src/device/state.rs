@@ -6,7 +6,7 @@ use super::shape::Shape;
 use crate::element::Scalar;
 use crate::report::error::{Error, Result};
 use crate::sim::memory::{Allocation, Label, Memory, NEVER_WRITTEN};
-use crate::sim::{self, Argument, Blocks, Mode, Outcome, Schedule, Stop, Variables, limits};
+use crate::sim::{self, Argument, Blocks, Mode, Outcome, Schedule, Stop, Variables, Watch, limits};
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -45,6 +45,8 @@ pub struct Device {
     pub memory: Memory,
     /// The order in which the blocks of every launch start.
     pub schedule: Schedule,
+    /// Whether a launch says which bytes it touched. Only a program with streams needs that.
+    pub keeps_footprints: bool,
     /// Each source's `__device__` and `__constant__` variables, by the source's text.
     variables: HashMap<Arc<str>, Variables>,
     host: Host,
@@ -66,7 +68,13 @@ impl Device {
     pub const NAME: &str = "the simulator";
 
     pub fn new(host: Host) -> Device {
-        Device { memory: Memory::default(), schedule: Schedule::default(), variables: HashMap::new(), host }
+        Device {
+            memory: Memory::default(),
+            schedule: Schedule::default(),
+            keeps_footprints: false,
+            variables: HashMap::new(),
+            host,
+        }
     }
 
     /// Adds an allocation that the simulator needs for a copy or a replay, and returns its number.
@@ -100,6 +108,7 @@ impl Device {
         Device {
             memory,
             schedule: self.schedule,
+            keeps_footprints: false,
             variables: HashMap::from([(text.clone(), variables)]),
             host: self.host,
         }
@@ -130,6 +139,7 @@ impl Device {
             schedule: self.schedule,
             interrupt: self.host.interrupt,
             host_threads: if mode == Mode::Fast { (self.host.threads)() } else { 1 },
+            watch: Watch { keeps_footprint: self.keeps_footprints, ..Watch::default() },
         };
         self.lend_buffers(call);
         let variables = self.variables.entry(call.code.listing().text.clone()).or_default();

@@ -1,7 +1,7 @@
 //! The Rust values that a launch takes as sizes and as arguments.
 
-use super::Buffer;
 use super::raw::Value;
+use super::{Buffer, Slice, SliceMut};
 use crate::element::Element;
 
 /// A grid or block size: an integer, `(x, y)` or `(x, y, z)`.
@@ -24,7 +24,7 @@ impl Sizes {
 }
 
 /// What a kernel can be given: a number, `&buffer` for a pointer to const, `&mut buffer` for any
-/// pointer, or [`ByValue`].
+/// pointer, a reference to a slice of a buffer, or [`ByValue`].
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot be given `{Self}`",
     note = "it takes numbers, &buffer and &mut buffer. If this is a Result, add `?` where it was made"
@@ -97,6 +97,9 @@ arguments! {
     half::bf16 => |number| Value::Float(half::bf16::to_f64(*number));
     {T: Element} &Buffer<T> => |buffer| Value::Buffer { buffer: &buffer.raw, mutable: false };
     {T: Element} &mut Buffer<T> => |buffer| Value::Buffer { buffer: &buffer.raw, mutable: true };
+    {T: Element} &Slice<'_, T> => |slice| Value::Buffer { buffer: &slice.raw, mutable: false };
+    {T: Element} &SliceMut<'_, T> => |slice| Value::Buffer { buffer: &slice.raw, mutable: false };
+    {T: Element} &mut SliceMut<'_, T> => |slice| Value::Buffer { buffer: &slice.raw, mutable: true };
     {T: bytemuck::Pod} ByValue<T> => |value| Value::Bytes(bytemuck::bytes_of(&value.0).into());
 }
 

@@ -63,6 +63,7 @@ impl Blas {
         buffers.try_map(|buffer| self.gpu.require_own(&buffer.gpu, "a matrix"))?;
         gemm.check(buffers.try_map(|buffer| Ok(buffer.bytes / size_of::<f32>()))?)?;
         self.gpu.note(Op::Gemm { m: gemm.m, n: gemm.n, k: gemm.k });
+        self.gpu.note_default_work();
         let Some(cublas) = &self.real else { return self.simulate(gemm, buffers) };
         self.gpu.before_device_work()?;
         cublas.sgemm(gemm, buffers.try_map(|buffer| Ok(buffer.real_memory()?.address))?)?;

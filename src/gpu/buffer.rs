@@ -33,6 +33,10 @@ impl Gpu {
 }
 
 impl<T: Element> Buffer<T> {
+    pub(super) fn of(raw: RawBuffer) -> Buffer<T> {
+        Buffer { raw, element: PhantomData }
+    }
+
     pub fn len(&self) -> usize {
         self.raw.bytes / size_of::<T>()
     }
@@ -66,9 +70,9 @@ impl<T: Element> Buffer<T> {
         self.raw.zero()
     }
 
-    /// The cudarc allocation underneath, as bytes.
+    /// The cudarc allocation underneath, as bytes. A slice has none.
     pub fn cudarc(&self) -> Option<&cudarc::driver::CudaSlice<u8>> {
-        Some(&self.raw.real_memory().ok()?.slice)
+        self.raw.real_memory().ok()?.slice()
     }
 }
 

@@ -11,8 +11,8 @@ use crate::device::shape::Shape;
 use crate::device::state::Call;
 use crate::platform::lock;
 use crate::platform::session::{self, Signal};
-use crate::report::Show;
 use crate::report::error::{Error, Result};
+use crate::report::{Report, Show};
 use crate::sim::Argument;
 
 pub fn simulated_arguments(bound: &[Bound]) -> Result<Vec<Argument>> {
@@ -21,6 +21,13 @@ pub fn simulated_arguments(bound: &[Bound]) -> Result<Vec<Argument>> {
         Bound::Buffer(buffer) => Ok(Argument::Buffer(buffer.simulated_id()?)),
     };
     bound.iter().map(argument).collect()
+}
+
+pub fn shown_as_an_error(report: Report) -> Error {
+    for rich in report.outputs() {
+        session::send(&Signal::Explanation(rich));
+    }
+    Error::Fault(Box::new(report))
 }
 
 impl Kernel {
@@ -47,11 +54,7 @@ impl Kernel {
         for note in simulated.remarks.into_iter().chain(simulated.notes) {
             session::notice(note);
         }
-        let Some(report) = simulated.report else { return Ok(()) };
-        for rich in report.outputs() {
-            session::send(&Signal::Explanation(rich));
-        }
-        Err(Error::Fault(Box::new(report)))
+        simulated.report.map_or(Ok(()), |report| Err(shown_as_an_error(report)))
     }
 
     /// With no stream, it also waits.
@@ -79,7 +82,14 @@ impl Kernel {
                 gpu.count(|| Ok(self.profile(shape, &bound)?.total()))?;
                 gpu.note_counted(&self.code.listing().text);
                 let call = Call { code: &*self.code, shape, arguments: &simulated_arguments(&bound)? };
-                lock(device).launch(call, self.checks)
+                let mut simulated = lock(device).launch(call, self.checks)?;
+                if let Some(stream) = stream {
+                    let race =
+                        gpu.queue_launch(stream.queue(), &self.code, &bound, std::mem::take(&mut simulated.footprint));
+                    // It comes first, since it can leave a value unset.
+                    simulated.report = race.or(simulated.report);
+                }
+                Ok(simulated)
             }
         }
     }

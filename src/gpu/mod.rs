@@ -15,12 +15,13 @@ mod crash;
 mod kernel;
 mod launch;
 mod meter;
+mod order;
 mod pinned;
 mod raw;
+mod slice;
 mod stream;
 mod trace;
 pub mod untyped;
-mod waited;
 
 pub use analysis::Analysis;
 pub use arguments::{Argument, Arguments, ByValue, Dimensions};
@@ -29,6 +30,7 @@ pub use buffer::Buffer;
 pub use card::{Devices, devices};
 pub use kernel::Kernel;
 pub use pinned::Pinned;
+pub use slice::{Slice, SliceMut};
 pub use stream::{Event, Stream, Transfer};
 pub use trace::Op;
 
@@ -54,7 +56,7 @@ struct Inner {
     trace: Mutex<trace::Trace>,
     /// Streams and events are numbered together, from 1.
     next_id: AtomicUsize,
-    waited: Mutex<waited::Waited>,
+    order: Mutex<order::Known>,
     /// The addresses of the pinned memory that is alive.
     pinned: Mutex<Vec<Range<usize>>>,
     compiled: Mutex<compile::Cache>,
@@ -114,7 +116,7 @@ impl Gpu {
             backend,
             trace: Mutex::default(),
             next_id: AtomicUsize::new(1),
-            waited: Mutex::default(),
+            order: Mutex::default(),
             pinned: Mutex::default(),
             compiled: Mutex::default(),
             health: Mutex::default(),

@@ -9,6 +9,7 @@ use crate::platform::lock;
 use crate::report::error::{Error, Result};
 use crate::report::profile::{Counters, SECTOR_BYTES};
 use crate::sim::memory::{Allocation, POISON};
+use std::ops::Range;
 use std::sync::Mutex;
 
 enum Storage {
@@ -17,11 +18,20 @@ enum Storage {
     Simulated(usize),
 }
 
+/// Where a slice lies in the simulated buffer that it was first cut from.
+#[derive(Clone, Copy)]
+pub(super) struct Within {
+    pub allocation: usize,
+    pub offset: usize,
+}
+
 pub struct RawBuffer {
     pub(super) gpu: Gpu,
     storage: Storage,
     pub scalar: Scalar,
     pub bytes: usize,
+    /// `None` for a whole buffer, and on a card.
+    pub(super) within: Option<Within>,
 }
 
 /// One argument of a launch.
@@ -98,7 +108,30 @@ impl RawBuffer {
             }
             Backend::Simulator(device) => Storage::Simulated(lock(device).new_buffer(bytes, || make(bytes))?),
         };
-        Ok(RawBuffer { gpu: gpu.clone(), storage, scalar, bytes })
+        Ok(RawBuffer { gpu: gpu.clone(), storage, scalar, bytes, within: None })
+    }
+
+    /// On a card it is the same memory. On the simulator it is a copy, which gives a kernel the slice's own bounds.
+    pub(super) fn part(&self, range: Range<usize>) -> Result<RawBuffer> {
+        let bytes = range.len();
+        let mut within = None;
+        let storage = match self.place()? {
+            Place::Card { memory, .. } => Storage::Cuda(memory.part(range)),
+            Place::Simulator(handle) => {
+                let whole = self.within.unwrap_or(Within { allocation: handle.id, offset: 0 });
+                within = Some(Within { offset: whole.offset + range.start, ..whole });
+                let copy = handle.with(|allocation| allocation.part(range))?;
+                Storage::Simulated(lock(handle.device).allocate(bytes, || copy)?)
+            }
+        };
+        Ok(RawBuffer { gpu: self.gpu.clone(), storage, scalar: self.scalar, bytes, within })
+    }
+
+    /// Takes back what was written to a [`part`](Self::part) that starts at this byte.
+    pub(super) fn rejoin(&self, part: &RawBuffer, start: usize) -> Result<()> {
+        let Place::Simulator(handle) = self.place()? else { return Ok(()) };
+        let written = part.snapshot()?;
+        handle.with(|allocation| allocation.overwrite(start, &written))
     }
 
     pub(super) fn place(&self) -> Result<Place<'_>> {
@@ -135,6 +168,7 @@ impl RawBuffer {
         self.require_length(bytes.len(), "the slice")?;
         self.gpu.before_transfer()?;
         self.gpu.note(Op::Upload { bytes: bytes.len(), pinned: self.gpu.is_pinned(bytes), stream: 0 });
+        self.gpu.note_default_work();
         match self.place()? {
             Place::Card { device, memory } => self.gpu.explained(device.upload(memory, bytes)),
             Place::Simulator(handle) => handle.with(|allocation| allocation.set_all(bytes)),
@@ -160,6 +194,7 @@ impl RawBuffer {
 
     pub fn zero(&self) -> Result<()> {
         self.gpu.note_chore();
+        self.gpu.note_default_work();
         self.gpu.before_device_work()?;
         match self.place()? {
             Place::Card { device, memory } => self.gpu.explained(device.fill(memory, 0)),
@@ -188,6 +223,7 @@ impl RawBuffer {
         self.require_length(other.bytes, "the other")?;
         self.gpu.before_device_work()?;
         self.gpu.note(Op::Copy { bytes: self.bytes });
+        self.gpu.note_default_work();
         match self.place()? {
             Place::Card { device, memory } => self.gpu.explained(device.copy(memory, other.real_memory()?)),
             Place::Simulator(handle) => {
@@ -223,8 +259,11 @@ fn cost_of_copying(bytes: u64) -> Counters {
 
 impl Drop for RawBuffer {
     fn drop(&mut self) {
-        self.gpu.note_chore();
+        if self.within.is_none() && !self.real_memory().is_ok_and(|memory| memory.slice().is_none()) {
+            self.gpu.note_chore();
+        }
         if let Ok(Place::Simulator(handle)) = self.place() {
+            self.gpu.forget_work_on(handle.id);
             lock(handle.device).memory.release(handle.id);
         }
     }

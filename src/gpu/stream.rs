@@ -1,20 +1,23 @@
 //! Queues of work that may overlap, and events that mark points in them.
 
 use super::arguments::Sizes;
+use super::launch::shown_as_an_error;
+use super::order::Queue;
 use super::pinned::Host;
 use super::raw::Place;
 use super::{Arguments, Buffer, Dimensions, Gpu, Kernel, Op, Pinned};
 use crate::cuda::{self, Direction};
+use crate::device::order::Moment;
 use crate::element::Element;
 use crate::report::error::{Error, Result};
 use bytemuck::{cast_slice, cast_slice_mut};
 use std::fmt;
 
 /// A queue. Its work runs in order, and may overlap with that of other streams.
-/// The simulator does the work at once, but keeps the same trace.
+/// The simulator does the work at once, and reports a race if nothing orders two streams' uses of one element.
 pub struct Stream {
     gpu: Gpu,
-    id: usize,
+    queue: Queue,
     real: Option<cuda::Stream>,
 }
 
@@ -23,6 +26,7 @@ pub struct Event {
     gpu: Gpu,
     id: usize,
     stream: usize,
+    moment: Moment,
     real: Option<cuda::Event>,
 }
 
@@ -37,14 +41,18 @@ impl Gpu {
     pub fn stream(&self) -> Result<Stream> {
         self.note_chore();
         let real = self.explained(self.real_device().map(cuda::Device::stream).transpose())?;
-        Ok(Stream { gpu: self.clone(), id: self.new_id(), real })
+        Ok(Stream { gpu: self.clone(), queue: self.new_queue(), real })
     }
 }
 
 impl Stream {
     /// Its number in the trace.
     pub fn id(&self) -> usize {
-        self.id
+        self.queue.number
+    }
+
+    pub(super) fn queue(&self) -> Queue {
+        self.queue
     }
 
     pub(super) fn real(&self) -> Option<&cuda::Stream> {
@@ -88,9 +96,12 @@ impl Stream {
             _ => return Err(Error::Arguments("the pinned memory belongs to another Gpu".into())),
         }
         self.gpu.note(match direction {
-            Direction::ToDevice => Op::Upload { bytes: raw.bytes, pinned: true, stream: self.id },
-            Direction::ToHost => Op::Download { bytes: raw.bytes, pinned: true, stream: self.id },
+            Direction::ToDevice => Op::Upload { bytes: raw.bytes, pinned: true, stream: self.id() },
+            Direction::ToHost => Op::Download { bytes: raw.bytes, pinned: true, stream: self.id() },
         });
+        if let Some(race) = self.gpu.queue_copy(self.queue, raw, direction) {
+            return Err(shown_as_an_error(race));
+        }
         // With no event to wait for later, the copy must end before the pinned memory is dropped.
         let done = self.mark().inspect_err(|_| drop(self.finish()))?;
         Ok(Transfer { done, memory: Some(pinned) })
@@ -98,21 +109,41 @@ impl Stream {
 
     fn mark(&self) -> Result<Event> {
         let real = self.gpu.real_device().map(|device| device.record(self.real())).transpose();
-        Ok(Event { real: self.gpu.explained(real)?, gpu: self.gpu.clone(), id: self.gpu.new_id(), stream: self.id })
+        let real = self.gpu.explained(real)?;
+        Ok(Event {
+            real,
+            gpu: self.gpu.clone(),
+            id: self.gpu.new_id(),
+            stream: self.id(),
+            moment: self.gpu.mark(self.queue),
+        })
     }
 
     /// Queues an event, which happens when the work before it is done.
     pub fn record(&self) -> Result<Event> {
-        self.mark().inspect(|event| self.gpu.note(Op::Record { event: event.id, stream: self.id }))
+        self.mark().inspect(|event| self.gpu.note(Op::Record { event: event.id, stream: self.id() }))
+    }
+
+    /// Makes the work that is queued here from now on wait for an event of another stream. The host does not wait.
+    pub fn wait_for(&self, event: &Event) -> Result<()> {
+        self.gpu.require_own(&event.gpu, "the event")?;
+        self.gpu.note(Op::StreamWait { stream: self.id(), event: event.id });
+        if self.gpu.is_same_handle(&event.gpu) {
+            self.gpu.note_stream_waits(self.queue, &event.moment);
+        }
+        match (self.gpu.real_device(), &self.real, &event.real) {
+            (Some(device), Some(stream), Some(event)) => self.gpu.explained(device.queue_wait(stream, event)),
+            _ => Ok(()),
+        }
     }
 
     pub fn wait(&self) -> Result<()> {
-        self.gpu.note(Op::Wait { stream: Some(self.id), event: None });
+        self.gpu.note(Op::Wait { stream: Some(self.id()), event: None });
         self.finish()
     }
 
     fn finish(&self) -> Result<()> {
-        self.gpu.note_waited_for_stream(self.id);
+        self.gpu.note_waited_for(&self.gpu.mark(self.queue));
         let Some(device) = self.gpu.real_device() else { return Ok(()) };
         self.gpu.explained(device.wait(self.real()))
     }
@@ -125,7 +156,7 @@ impl Event {
 
     fn wait_as(&self, op: Op) -> Result<()> {
         self.gpu.note(op);
-        self.gpu.note_waited_for_event(self.stream, self.id);
+        self.gpu.note_waited_for(&self.moment);
         self.gpu.explained(self.real.as_ref().map_or(Ok(()), cuda::Event::wait))
     }
 
@@ -134,7 +165,7 @@ impl Event {
     pub fn elapsed_ms(&self, end: &Event) -> Result<Option<f64>> {
         self.gpu.require_own(&end.gpu, "the end event")?;
         self.gpu.note(Op::Elapsed { start: self.id, end: end.id });
-        if !end.gpu.has_waited_for(end.stream, end.id) {
+        if !end.gpu.has_waited_for(&end.moment) {
             return Err(Error::Arguments(
                 "the end event may not have happened yet: call end.wait()? before asking for the time".into(),
             ));
@@ -169,7 +200,7 @@ impl<T: Element> Drop for Transfer<T> {
 
 impl fmt::Debug for Stream {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Stream {}", self.id)
+        write!(f, "Stream {}", self.id())
     }
 }
 

@@ -24,6 +24,9 @@ pub enum Op {
     /// For a stream or a transfer on it, for an event, or, with neither, for the whole device.
     #[non_exhaustive]
     Wait { stream: Option<usize>, event: Option<usize> },
+    /// A stream waits for an event. The host does not.
+    #[non_exhaustive]
+    StreamWait { stream: usize, event: usize },
     #[non_exhaustive]
     Elapsed { start: usize, end: usize },
 }

@@ -34,6 +34,11 @@ use std::sync::Arc;
 /// The simulator stands for one architecture, so that a verdict is the same everywhere.
 pub const SIMULATED_ARCHITECTURE: u32 = 80;
 
+/// Reads what `ptxas --verbose` printed about one kernel.
+pub fn assembler_figures(log: &str, entry: &str) -> Option<crate::device::code::Resources> {
+    log::Log::read(log).resources(entry)
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {
     /// Unoptimised PTX, because the optimiser deletes some bugs.

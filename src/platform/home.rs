@@ -49,6 +49,17 @@ impl Wheels {
         Wheels { name: "mma-12.9.86", requirements: &["nvidia-cuda-nvcc-cu12==12.9.86"] };
     pub const TENSOR_HEADERS_11: Wheels =
         Wheels { name: "mma-11.8.89", requirements: &["nvidia-cuda-nvcc-cu11==11.8.89"] };
+    /// For whole programs. pip would mix versions, so all five are pinned.
+    pub const NVCC: Wheels = Wheels {
+        name: "nvcc-13.5.37",
+        requirements: &[
+            "nvidia-cuda-nvcc==13.5.37",
+            "nvidia-nvvm==13.5.79",
+            "nvidia-cuda-crt==13.5.79",
+            "nvidia-cuda-runtime==13.5.76",
+            "nvidia-cuda-cccl==13.3.5.0.6",
+        ],
+    };
     pub const CUBLAS_11: Wheels = Wheels { name: "cublas-11.11.3.6", requirements: &["nvidia-cublas-cu11==11.11.3.6"] };
     pub const CUBLAS: Wheels = Wheels { name: "cublas-12.9.1.4", requirements: &["nvidia-cublas-cu12==12.9.1.4"] };
     /// The last that installs with a glibc before 2.27, as CentOS 7 has.

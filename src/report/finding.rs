@@ -15,6 +15,11 @@ pub enum FindingKind {
     BadWarpMask,
     EndlessLoop,
     Assertion,
+    /// This and the rest are faults of a whole program's host code.
+    BadCopy,
+    WrongMemory,
+    UseAfterFree,
+    FailedLaunch,
 }
 
 impl FindingKind {
@@ -29,6 +34,10 @@ impl FindingKind {
             FindingKind::BadWarpMask => "bad-warp-mask",
             FindingKind::EndlessLoop => "endless-loop",
             FindingKind::Assertion => "assertion",
+            FindingKind::BadCopy => "bad-copy",
+            FindingKind::WrongMemory => "wrong-memory",
+            FindingKind::UseAfterFree => "use-after-free",
+            FindingKind::FailedLaunch => "failed-launch",
         }
     }
 }
@@ -53,10 +62,15 @@ pub struct Finding {
     pub help: String,
     /// How many more times the same thing happened.
     pub repeats: u64,
+    /// The simulated address at fault, if there is one. A whole program knows more about it than the simulator does.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub address: Option<u64>,
 }
 
+#[doc(hidden)]
 impl Finding {
-    pub(crate) fn new(kind: FindingKind, message: impl Into<String>, help: impl Into<String>) -> Finding {
+    pub fn new(kind: FindingKind, message: impl Into<String>, help: impl Into<String>) -> Finding {
         Finding {
             kind,
             lines: Vec::new(),
@@ -65,10 +79,15 @@ impl Finding {
             notes: Vec::new(),
             help: help.into(),
             repeats: 0,
+            address: None,
         }
     }
 
-    pub(crate) fn at(mut self, line: u32, label: impl Into<String>) -> Finding {
+    pub(crate) fn about(self, address: u64) -> Finding {
+        Finding { address: Some(address), ..self }
+    }
+
+    pub fn at(mut self, line: u32, label: impl Into<String>) -> Finding {
         self.labels.push((line, label.into()));
         if line > 0
             && let Err(place) = self.lines.binary_search(&line)
@@ -78,7 +97,7 @@ impl Finding {
         self
     }
 
-    pub(crate) fn note(mut self, note: impl Into<String>) -> Finding {
+    pub fn note(mut self, note: impl Into<String>) -> Finding {
         self.notes.push(note.into());
         self
     }

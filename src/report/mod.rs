@@ -9,6 +9,7 @@ pub mod listing;
 pub mod plot;
 pub mod profile;
 pub mod remark;
+pub mod sources;
 mod table;
 pub mod timings;
 
@@ -49,6 +50,12 @@ impl Rich {
 
     pub fn html(text: impl Into<String>, html: String) -> Rich {
         Rich { html: Some(html), ..Rich::text(text) }
+    }
+
+    /// One after another. `None` if there are none.
+    pub fn joined(parts: &[Rich]) -> Option<Rich> {
+        let texts: Vec<&str> = parts.iter().map(|part| part.text.as_str()).collect();
+        (!parts.is_empty()).then(|| Rich::html(texts.join("\n\n"), parts.iter().map(Rich::to_html).collect()))
     }
 
     pub fn note(text: &str) -> Rich {

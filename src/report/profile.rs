@@ -80,11 +80,29 @@ impl Counters {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Direction {
     Load,
     Store,
     Atomic,
+}
+
+impl Direction {
+    pub fn verb(self) -> &'static str {
+        match self {
+            Direction::Load => "reads",
+            Direction::Store => "writes",
+            Direction::Atomic => "atomically updates",
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Direction::Load => "read",
+            Direction::Store => "write",
+            Direction::Atomic => "atomic update",
+        }
+    }
 }
 
 /// One warp's request: the costliest on its line.

@@ -8,6 +8,7 @@
 //! An address is a `u64` on every target. Only an id, or an offset that is in bounds, fits a `usize`.
 
 use super::limits;
+use crate::element::mix;
 
 /// Bits of position within a window.
 pub const WINDOW_BITS: u32 = 38;
@@ -97,6 +98,12 @@ impl Object {
     pub fn is_local(self) -> bool {
         matches!(self, Object::Local { .. })
     }
+}
+
+/// It depends only on the name, since one kernel may store it for another to call.
+pub fn of_function(name: &str) -> u64 {
+    let hash = name.bytes().fold(0, |hash, byte| mix(hash, byte.into()));
+    Object::Function((hash >> (u64::BITS - ID_BITS)) as usize).address()
 }
 
 /// Whether two addresses point into the same object.

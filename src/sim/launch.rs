@@ -1,12 +1,13 @@
 //! What a caller asks of the simulator, and what it gets back. [`Launch::run`] does the work.
 
-use super::Stop;
+use super::footprint::Footprint;
 use super::program::Program;
+use super::{Stop, limits};
 use crate::report::finding::Finding;
 use crate::report::profile::Profile;
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 /// The value of one of the kernel's parameters.
 #[derive(Clone, Debug)]
@@ -22,7 +23,7 @@ pub type Variables = HashMap<String, usize>;
 /// What a run does besides computing.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Mode {
-    /// Every check. Stops starting blocks at [`CHECKED_STEPS`](super::limits::CHECKED_STEPS).
+    /// Every check. Stops starting blocks at [`Watch::checked_steps`].
     Checked { global_races: bool },
     /// Fills the profile.
     Counted,
@@ -55,6 +56,23 @@ pub struct Launch<'a> {
     pub interrupt: &'a AtomicBool,
     /// How many of this machine's threads a fast run may use.
     pub host_threads: usize,
+    pub watch: Watch<'a>,
+}
+
+/// How closely a launch is followed.
+#[derive(Clone, Copy)]
+pub struct Watch<'a> {
+    pub checked_steps: u64,
+    /// Whether to fill [`Outcome::footprint`].
+    pub keeps_footprint: bool,
+    /// Is set to the position of each block as it starts, for another thread to show.
+    pub progress: Option<&'a AtomicU64>,
+}
+
+impl Default for Watch<'_> {
+    fn default() -> Self {
+        Watch { checked_steps: limits::CHECKED_STEPS, keeps_footprint: false, progress: None }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -65,6 +83,10 @@ pub struct Outcome {
     pub stop: Option<Stop>,
     /// The position in the schedule of the first block that was not started.
     pub next_block: u64,
+    /// Every block that was started also ended.
+    pub is_whole: bool,
+    pub steps: u64,
+    pub footprint: Footprint,
 }
 
 impl Launch<'_> {

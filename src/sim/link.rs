@@ -7,7 +7,7 @@ use super::address::Object;
 use super::lane::Row;
 use super::launch::{Argument, Launch, Variables};
 use super::memory::{Allocation, Memory, word_of};
-use super::program::{Constant, Variable};
+use super::program::{Constant, Program, Variable};
 use super::{Stop, limits};
 use std::ops::Range;
 
@@ -27,11 +27,28 @@ pub fn link<'a>(
     variables: &mut Variables,
     temporary: &mut Vec<usize>,
 ) -> Result<Linked<'a>, Stop> {
-    let program = launch.program;
     let shared = lay_out_shared(launch)?;
-    let mut values = Values { arguments: launch.arguments, variable_ids: Vec::new() };
+    let values = place_variables(launch.program, launch.arguments, memory, variables, temporary)?;
+    let constants = launch.program.constants.iter().map(|&constant| [values.of(constant); 32]).collect();
+    Ok(Linked { launch, constants, shared })
+}
+
+/// Gives a program's variables their memory and their first values, ahead of any launch.
+pub fn create_variables(program: &Program, memory: &mut Memory, variables: &mut Variables) -> Result<(), Stop> {
+    // The compiler's strings stay too, since a variable points to them.
+    place_variables(program, &[], memory, variables, &mut Vec::new()).map(drop)
+}
+
+fn place_variables<'a>(
+    program: &Program,
+    arguments: &'a [Argument],
+    memory: &mut Memory,
+    variables: &mut Variables,
+    temporary: &mut Vec<usize>,
+) -> Result<Values<'a>, Stop> {
+    let mut values = Values { arguments, variable_addresses: Vec::new() };
     let mut fresh = Vec::new();
-    for (index, variable) in program.variables.iter().enumerate() {
+    for variable in &program.variables {
         let id = match variables.get(&variable.symbol) {
             Some(&id) => id,
             None => {
@@ -41,7 +58,7 @@ pub fn link<'a>(
                 } else {
                     temporary.push(id);
                 }
-                fresh.push(index);
+                fresh.push((variable, id));
                 id
             }
         };
@@ -49,16 +66,15 @@ pub fn link<'a>(
             allocation.label = variable.label.clone();
             allocation.constant = variable.constant;
         }
-        values.variable_ids.push(id);
+        values.variable_addresses.push(memory.address_of(id));
     }
     // A variable may start with the address of a later one, so this waits until all have a place.
-    for index in fresh {
-        if let Some(allocation) = memory.get_mut(values.variable_ids[index]) {
-            values.initialise(&program.variables[index], &mut allocation.bytes);
+    for (variable, id) in fresh {
+        if let Some(allocation) = memory.get_mut(id) {
+            values.initialise(variable, &mut allocation.bytes);
         }
     }
-    let constants = program.constants.iter().map(|&constant| [values.of(constant); 32]).collect();
-    Ok(Linked { launch, constants, shared })
+    Ok(values)
 }
 
 /// Dynamic shared memory comes after the fixed arrays.
@@ -90,23 +106,22 @@ fn allocate(memory: &mut Memory, variable: &Variable) -> Result<usize, Stop> {
 /// by symbol. PTX marks them only by how the symbol starts.
 fn outlives_launch(variable: &Variable) -> bool {
     let is_the_compilers = ["$", ".", "__"].iter().any(|prefix| variable.symbol.starts_with(prefix));
-    variable.parameter.is_none() && !is_the_compilers
+    let is_a_renamed_static = variable.symbol.starts_with("__nv_static");
+    variable.parameter.is_none() && (!is_the_compilers || is_a_renamed_static)
 }
 
 /// What the program's constants stand for in one launch.
 struct Values<'a> {
     arguments: &'a [Argument],
-    /// The allocation of each of the program's variables.
-    variable_ids: Vec<usize>,
+    /// For each of the program's variables.
+    variable_addresses: Vec<u64>,
 }
 
 impl Values<'_> {
     fn of(&self, constant: Constant) -> u64 {
         match constant {
             Constant::Bits(bits) => bits,
-            Constant::Variable { index, offset } => {
-                Object::Global(self.variable_ids[index]).address().wrapping_add_signed(offset)
-            }
+            Constant::Variable { index, offset } => self.variable_addresses[index].wrapping_add_signed(offset),
             Constant::Parameter { index, offset } => match self.arguments.get(index) {
                 Some(Argument::Buffer(id)) => Object::Global(*id).address() >> (8 * offset.min(7)),
                 Some(Argument::Bytes(bytes)) => word_of(bytes.get(offset..).unwrap_or_default()),

@@ -3,8 +3,9 @@
 //! It is a numbered list of allocations, not one range of bytes, so each has its own bounds. Beside
 //! its bytes, an allocation keeps its name in the source, and which bytes nothing has set.
 
-use super::address::MAX_GLOBAL_OBJECTS;
+use super::address::{MAX_GLOBAL_OBJECTS, Object};
 use super::limits;
+use super::windows::{RESERVED_IDS, Windows};
 
 /// What fresh memory holds: NaN as a float, and -1 as an integer.
 pub const POISON: u8 = 0xff;
@@ -82,6 +83,8 @@ pub struct Allocation {
     pub constant: bool,
     /// The current launch has it only through pointers to const, so it cannot race.
     pub read_only: bool,
+    /// Where a whole program has it.
+    pub real_address: Option<u64>,
 }
 
 impl Allocation {
@@ -96,6 +99,21 @@ impl Allocation {
     pub fn set_all(&mut self, bytes: &[u8]) {
         self.bytes.copy_from_slice(bytes);
         self.unset = Vec::new();
+    }
+
+    pub fn part(&self, range: std::ops::Range<usize>) -> Allocation {
+        let unset = self.unset.get(range.clone()).unwrap_or_default().into();
+        Allocation { unset, ..Allocation::holding(self.bytes[range].into()) }
+    }
+
+    /// Copies in the bytes of another, with their marks.
+    pub fn overwrite(&mut self, at: usize, other: &Allocation) {
+        let length = other.bytes.len().min(self.bytes.len() - at);
+        self.write(at, &other.bytes[..length], 0);
+        if let Some(marks) = other.unset.get(..length) {
+            self.unset.resize(self.bytes.len(), 0);
+            self.unset[at..at + length].copy_from_slice(marks);
+        }
     }
 
     /// Makes a range unset again, growing to hold it.
@@ -127,15 +145,27 @@ pub struct Memory {
     objects: Vec<Option<Allocation>>,
     free_ids: Vec<usize>,
     used_bytes: usize,
+    /// Empty but in a whole program.
+    pub windows: Windows,
 }
 
 impl Default for Memory {
     fn default() -> Memory {
-        Memory { objects: vec![None], free_ids: Vec::new(), used_bytes: 0 }
+        Memory { objects: vec![None], free_ids: Vec::new(), used_bytes: 0, windows: Windows::default() }
     }
 }
 
 impl Memory {
+    /// One that can have [`windows`](Self::windows).
+    pub fn with_real_addresses() -> Memory {
+        Memory { objects: vec![None; RESERVED_IDS], ..Memory::default() }
+    }
+
+    /// What a pointer to an allocation holds.
+    pub fn address_of(&self, id: usize) -> u64 {
+        self.get(id).and_then(|allocation| allocation.real_address).unwrap_or(Object::Global(id).address())
+    }
+
     pub fn free_bytes(&self) -> usize {
         limits::MEMORY_BYTES - self.used_bytes
     }
@@ -158,20 +188,27 @@ impl Memory {
     /// A memory that holds copies of only these allocations, under the same numbers.
     pub fn copy_of(&self, ids: &[usize]) -> Memory {
         let mut objects = vec![None; self.objects.len()];
-        for (id, copy) in objects.iter_mut().enumerate() {
-            if ids.contains(&id) {
+        for &id in ids {
+            if let Some(copy) = objects.get_mut(id) {
                 *copy = self.get(id).cloned();
             }
         }
         let used_bytes = objects.iter().flatten().map(|allocation| allocation.bytes.len()).sum();
-        Memory { objects, free_ids: Vec::new(), used_bytes }
+        Memory { objects, free_ids: Vec::new(), used_bytes, windows: self.windows.clone() }
     }
 
     pub fn release(&mut self, id: usize) {
-        if let Some(allocation) = self.objects.get_mut(id).and_then(Option::take) {
-            self.used_bytes -= allocation.bytes.len();
+        if self.retire(id) {
             self.free_ids.push(id);
         }
+    }
+
+    /// Frees an allocation and never uses its number again, so that an old pointer still names it.
+    /// Returns whether it existed.
+    pub fn retire(&mut self, id: usize) -> bool {
+        let Some(allocation) = self.objects.get_mut(id).and_then(Option::take) else { return false };
+        self.used_bytes -= allocation.bytes.len();
+        true
     }
 
     #[inline]

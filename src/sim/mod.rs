@@ -8,8 +8,10 @@
 
 mod address;
 mod alu;
+mod byte_set;
 mod check;
 mod exec;
+mod footprint;
 mod lane;
 mod launch;
 pub mod limits;
@@ -21,9 +23,14 @@ mod run;
 #[cfg(test)]
 mod tests;
 mod traffic;
+pub mod windows;
 
-pub use launch::{Argument, Blocks, Launch, Mode, Outcome, Schedule, Variables};
-pub use program::{Index, Program};
+pub use byte_set::ByteSet;
+pub use footprint::{Footprint, Usage};
+pub use launch::{Argument, Blocks, Launch, Mode, Outcome, Schedule, Variables, Watch};
+pub use link::create_variables;
+pub use program::{Binary, Index, Program, Signature};
+pub use ptx::debug::KernelParameter;
 
 use crate::report::finding::FindingKind;
 use lane::{Row, lanes};

@@ -15,12 +15,13 @@ impl Launch<'_> {
             return not_started(Stop::OverLimit { what: format!("{} threads a launch", limits::THREADS), line: 0 });
         }
         let mut temporary = Vec::new();
-        let outcome = match link(self, memory, variables, &mut temporary) {
+        let mut outcome = match link(self, memory, variables, &mut temporary) {
             Ok(linked) => run_blocks(&linked, memory, mode, blocks),
             Err(stop) => not_started(stop),
         };
         for id in temporary {
             memory.release(id);
+            outcome.footprint.forget(id);
         }
         outcome
     }
@@ -31,16 +32,18 @@ fn not_started(stop: Stop) -> Outcome {
 }
 
 fn run_blocks(linked: &Linked, memory: &mut Memory, mode: Mode, mut blocks: Blocks) -> Outcome {
-    let parallel_steps = if mode == Mode::Fast { parallel::run(linked, memory, &mut blocks) } else { 0 };
+    let done = if mode == Mode::Fast { parallel::run(linked, memory, &mut blocks) } else { parallel::Done::default() };
     let mut machine = Machine::new(linked, Global::Direct(memory));
-    machine.steps = parallel_steps;
+    machine.steps = done.steps;
+    machine.footprint = done.footprint;
     match mode {
         Mode::Checked { global_races } => machine.checks = Some(Checks::new(linked.launch, global_races)),
         Mode::Counted => machine.profile = Some(Profile::default()),
         Mode::Fast => {}
     }
     let mut stop = schedule::run(&mut machine, &mut blocks).err();
-    let ran_to_the_end = blocks.is_empty() && stop.is_none();
+    let is_whole = stop.is_none();
+    let ran_to_the_end = blocks.is_empty() && is_whole;
     let touched = machine.checks.as_ref().map_or(&[][..], |checks| &checks.touched);
     let findings = root_causes(machine.log, linked.launch.program, touched, ran_to_the_end);
     // A limit that is reached after a fault may be a result of that fault.
@@ -48,5 +51,6 @@ fn run_blocks(linked: &Linked, memory: &mut Memory, mode: Mode, mut blocks: Bloc
         stop = Some(Stop::Fault);
     }
     let profile = machine.profile.unwrap_or_default();
-    Outcome { findings, printed: machine.printed, profile, stop, next_block: blocks.start }
+    let Machine { printed, steps, footprint, .. } = machine;
+    Outcome { findings, printed, profile, stop, next_block: blocks.start, is_whole, steps, footprint }
 }

@@ -84,6 +84,7 @@ fn blocks_start_in_the_order_of_the_schedule() {
             schedule,
             interrupt: &AtomicBool::new(false),
             host_threads: 1,
+            watch: super::Watch::default(),
         };
         // In two parts, as a launch that is too big to check in full is run.
         for blocks in [0..1, 1..4] {

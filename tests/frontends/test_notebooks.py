@@ -25,7 +25,7 @@ def read(path):
 def cells_in_lesson(notebook):
     """The kind of each, from the lesson's own Markdown."""
     lesson = (REPO / "book/src" / f"{notebook.stem}.md").read_text()
-    return re.findall(r"^```(rust|cuda|exercise)$", lesson, flags=re.MULTILINE)
+    return re.findall(r"^```(rust|cuda|program|exercise)(?:,explain)?$", lesson, flags=re.MULTILINE)
 
 
 WITH_CELLS = [path for path in NOTEBOOKS if cells_in_lesson(path)]

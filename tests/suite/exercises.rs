@@ -24,7 +24,10 @@ pub fn all() -> Vec<Trial> {
     for id in read("exercises/order.txt").lines() {
         for answer in answers_to(id) {
             let name = format!("{id}::{}", stem(&answer.path));
-            if let Declared::Good = answer.declared {
+            // A program is judged on the simulator alone.
+            if matches!(answer.declared, Declared::Good)
+                && !read(format!("exercises/{id}/exercise.toml")).contains("[[program.")
+            {
                 let id = id.to_owned();
                 let path = answer.path.clone();
                 tests.push(gpu_test(format!("gpu::exercise::{name}"), move || passes_on_a_gpu(&id, &path)));
@@ -39,7 +42,7 @@ pub fn all() -> Vec<Trial> {
 fn answers_to(id: &str) -> Vec<Answer> {
     let folder = Path::new("exercises").join(id);
     let about: toml::Table = read(folder.join("exercise.toml")).parse().unwrap();
-    let extension = if about.contains_key("kernel") { "cu" } else { "rs" };
+    let extension = if about.contains_key("kernel") || about.contains_key("program") { "cu" } else { "rs" };
     let file = |name: &str| folder.join(name).with_extension(extension);
     let files =
         |name: &str| if folder.join(name).exists() { files_in(folder.join(name), extension) } else { Vec::new() };

@@ -124,14 +124,18 @@ impl Learner {
     }
 
     pub fn run(&self, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Ran {
-        let output = self.command(words).output().unwrap();
-        let stdout = String::from_utf8(output.stdout).unwrap();
-        let text = stdout.clone() + &String::from_utf8(output.stderr).unwrap();
-        Ran { status: output.status.code().unwrap_or_else(|| panic!("it was killed:\n{text}")), stdout, text }
+        Ran::of(&mut self.command(words))
     }
 }
 
 impl Ran {
+    pub fn of(command: &mut Command) -> Ran {
+        let output = command.output().unwrap();
+        let stdout = String::from_utf8(output.stdout).unwrap();
+        let text = stdout.clone() + &String::from_utf8(output.stderr).unwrap();
+        Ran { status: output.status.code().unwrap_or_else(|| panic!("it was killed:\n{text}")), stdout, text }
+    }
+
     #[track_caller]
     pub fn exits(self, status: i32) -> Ran {
         assert_eq!(self.status, status, "{}", self.text);

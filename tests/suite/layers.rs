@@ -17,7 +17,7 @@ const DESIGN: Design = Design {
         &["commands"],
         &["serve", "jupyter", "headless", "runnable"],
         &["desk"],
-        &["class", "cluster", "session", "checker"],
+        &["class", "cluster", "session", "checker", "program"],
         &["setup", "course"],
         &["host"],
     ],

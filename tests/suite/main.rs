@@ -11,12 +11,14 @@ mod launch;
 mod layers;
 mod lessons;
 mod library;
+mod programs;
 mod progress;
 mod released;
 mod remarks;
 mod setup;
 mod sources;
 mod stock;
+mod streams;
 mod verdicts;
 
 fn main() -> std::process::ExitCode {
@@ -31,6 +33,8 @@ fn main() -> std::process::ExitCode {
         stock::all,
         cases::all,
         exercises::all,
+        programs::all,
+        streams::all,
         progress::all,
         history::all,
         import::all,

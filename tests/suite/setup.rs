@@ -39,7 +39,8 @@ fn the_exercises_and_cuda_cells_compile_for_kepler() {
     Learner::new().run(["setup", "--card", "k20"]).exits(0);
     let mut sources = Vec::new();
     for exercise in read("exercises/order.txt").lines() {
-        sources.extend(std::fs::read_to_string(format!("exercises/{exercise}/solution.cu")));
+        let is_a_kernel = Path::new(&format!("exercises/{exercise}/reference.c")).exists();
+        sources.extend(is_a_kernel.then(|| read(format!("exercises/{exercise}/solution.cu"))));
     }
     for lesson in files_in("book/src", "md").iter().map(read) {
         let cells = lesson.split("```cuda\n").skip(1).filter_map(|rest| rest.split("```").next());

@@ -13,7 +13,7 @@ const STATE_LABELS = {
 };
 
 /** @type {Record<string, string>} */
-const KIND_LABELS = { rust: "Rust", cuda: "CUDA", exercise: "Exercise" };
+const KIND_LABELS = { rust: "Rust", cuda: "CUDA", program: "Program", exercise: "Exercise" };
 
 /** What code cells and exercises share. */
 class Cell {
@@ -32,7 +32,11 @@ class Cell {
     this.#lesson = lesson;
     this.index = Number(element.dataset.cell);
     this.kind = element.dataset.kind ?? "rust";
-    const kindLabel = KIND_LABELS[this.kind] ?? this.kind;
+    // Options may follow a comma.
+    const [plainKind] = this.kind.split(",");
+    /** It needs no cell above it, and no cell below needs it. */
+    this.standsAlone = plainKind === "exercise" || plainKind === "program";
+    const kindLabel = KIND_LABELS[plainKind] ?? plainKind;
     this.name = `${kindLabel} cell ${this.index + 1}`;
 
     const listing = new Listing(element);

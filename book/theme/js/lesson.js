@@ -58,7 +58,7 @@ class Lesson extends EventTarget {
    * @param {Cell} target
    */
   async runTo(target) {
-    const cells = target instanceof CodeCell ? this.#codeBefore(target.index) : [];
+    const cells = target.standsAlone ? [] : this.#codeBefore(target.index);
     const before = target.state;
     target.dismiss();
     target.setState("queued");
@@ -168,12 +168,12 @@ class Lesson extends EventTarget {
 
   #runAll() {
     if (this.#cells.some((cell) => cell.busy)) return;
-    this.#send("run", runRequest(this.#codeBefore(Infinity), true));
+    this.#send("run", runRequest(this.#cells.filter((cell) => cell instanceof CodeCell), true));
   }
 
   /** @param {number} end */
   #codeBefore(end) {
-    return this.#cells.filter((cell) => cell instanceof CodeCell && cell.index < end);
+    return this.#cells.filter((cell) => !cell.standsAlone && cell.index < end);
   }
 
   /**

@@ -12,9 +12,9 @@ function markResults(cells) {
   const above = [];
   let isEdited = false;
   for (const cell of cells) {
-    // An exercise is checked by itself.
-    if (!(cell instanceof CodeCell)) {
+    if (cell.standsAlone) {
       cell.showAge(whyOutOfDate(cell, []));
+      cell.output.markRecorded(cell instanceof CodeCell && cell.editor.text !== cell.original);
       continue;
     }
     cell.showAge(whyOutOfDate(cell, above));

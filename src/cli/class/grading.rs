@@ -35,7 +35,7 @@ pub struct Grade {
 pub enum NotGraded {
     #[error("this exercise is not known here: set WARPBOOK_EXERCISES")]
     UnknownExercise,
-    #[error("Rust answers run only with --run-rust")]
+    #[error("Rust answers and whole programs run only with --run-rust")]
     RustSkipped,
     #[error("{0}")]
     JudgeFailed(String),

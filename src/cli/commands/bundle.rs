@@ -15,14 +15,21 @@ pub struct Arguments {
     /// Add what `book --runnable` needs (25 MB)
     #[arg(long)]
     runnable: bool,
+    /// Add nvcc, for whole programs (130 MB)
+    #[arg(long)]
+    programs: bool,
     #[command(flatten)]
     card: nvidia::Wanted,
 }
 
 pub fn command(arguments: Arguments) -> Result<()> {
     let out = std::path::absolute(&arguments.out)?;
-    let contents =
-        bundle::Contents { card: arguments.card, with_lab: !arguments.no_lab, with_runnable: arguments.runnable };
+    let contents = bundle::Contents {
+        card: arguments.card,
+        with_lab: !arguments.no_lab,
+        with_runnable: arguments.runnable,
+        with_programs: arguments.programs,
+    };
     Setup::in_terminal().bundle(&contents, &out)?;
     let megabytes = out.metadata()?.len() / 1_000_000;
     println!("The bundle is {} ({megabytes} MB). It needs {} or later.", out.display(), setup::glibc()?);

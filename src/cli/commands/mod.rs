@@ -5,6 +5,7 @@ mod bench;
 mod book;
 mod bundle;
 mod class;
+mod cuda;
 mod devices;
 mod doctor;
 mod exercises;
@@ -19,7 +20,7 @@ mod set_up;
 
 use crate::cli::host::process::Role;
 use crate::cli::host::{machine, status, streams};
-use crate::cli::{checker, cluster, jupyter, serve, session, setup};
+use crate::cli::{checker, cluster, jupyter, program, serve, session, setup};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use std::io::Write;
@@ -62,6 +63,10 @@ enum Command {
     Import(import::Arguments),
     /// Run one kernel from a .cu file
     Launch(launch::Arguments),
+    /// Build and run a whole CUDA program, and explain its faults
+    Cuda(cuda::Arguments),
+    /// Stand in for nvcc, as in: make NVCC="warpbook nvcc". What it builds runs on the simulator
+    Nvcc(cuda::NvccArguments),
     /// Describe every visible GPU
     Devices(devices::List),
     /// Watch a GPU's utilisation, memory, power and temperature
@@ -135,6 +140,8 @@ fn dispatch(command: Command) -> Result<u8> {
         Command::Book(arguments) => return book::command(arguments),
         Command::Exercise(command) => return exercises::command(command),
         Command::Launch(arguments) => return launch::command(arguments),
+        Command::Cuda(arguments) => return cuda::command(arguments),
+        Command::Nvcc(arguments) => return cuda::nvcc(arguments),
         Command::Job(command) => return job::command(command),
         Command::Class(command) => return class::command(command),
         Command::Doctor(arguments) => return doctor::command(arguments),
@@ -164,6 +171,7 @@ fn play(role: Role) -> Result<()> {
         Role::Compile => session::compile_cuda(),
         Role::Judge => checker::judge::serve(),
         Role::Time => checker::timing::serve(),
+        Role::Program => program::captured::serve(),
         Role::Send => crate::cli::class::outbox::send_in_background(),
     }
 }

@@ -19,6 +19,9 @@ pub struct Arguments {
     /// Also fetch and build what `book --runnable` needs
     #[arg(long)]
     runnable: bool,
+    /// Also fetch nvcc, for whole programs
+    #[arg(long)]
+    programs: bool,
     #[command(flatten)]
     card: nvidia::Wanted,
 }
@@ -34,6 +37,9 @@ pub fn command(arguments: Arguments) -> Result<()> {
     if arguments.runnable {
         setup.clang()?;
         setup.wasm()?;
+    }
+    if arguments.programs {
+        setup.programs()?;
     }
     setup.remember_network()?;
     if arguments.register_kernel {

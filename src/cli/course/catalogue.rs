@@ -23,8 +23,49 @@ pub struct About {
     starter_fails: Option<String>,
     #[serde(default)]
     pub hints: Vec<String>,
-    /// `None` for a host exercise.
+    /// A Rust exercise has neither of these.
     pub kernel: Option<Spec>,
+    pub program: Option<ProgramSpec>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProgramSpec {
+    pub cases: Vec<ProgramCase>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProgramCase {
+    #[serde(default)]
+    pub args: Vec<String>,
+    pub prints: String,
+}
+
+/// What an answer is.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sort {
+    Kernel,
+    /// A function in Rust.
+    Host,
+    Program,
+}
+
+impl About {
+    fn sort(&self) -> Sort {
+        match self {
+            About { kernel: Some(_), .. } => Sort::Kernel,
+            About { program: Some(_), .. } => Sort::Program,
+            _ => Sort::Host,
+        }
+    }
+
+    fn validate(&self) -> Result<()> {
+        ensure!(self.kernel.is_none() || self.program.is_none(), "it has both `kernel` and `program`");
+        ensure!(self.program.as_ref().is_none_or(|program| !program.cases.is_empty()), "`cases` is empty");
+        self.kernel.as_ref().map_or(Ok(()), Spec::validate)
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -35,7 +76,7 @@ pub struct Exercise {
     pub starter: String,
     pub solution: String,
     pub explanation: String,
-    /// reference.c or check.rs.
+    /// reference.c or check.rs. A program needs neither.
     pub judge: String,
 }
 
@@ -48,12 +89,14 @@ impl Exercise {
         let folder = parent.join(id);
         let manifest = folder.join("exercise.toml");
         let about: About = files::parse_toml(&read(&manifest)?, manifest.display())?;
-        if let Some(kernel) = &about.kernel {
-            kernel.validate().with_context(|| format!("cannot use {}", manifest.display()))?;
-        }
-        let extension = if about.kernel.is_some() { "cu" } else { "rs" };
-        let judge = if about.kernel.is_some() { "reference.c" } else { "check.rs" };
+        about.validate().with_context(|| format!("cannot use {}", manifest.display()))?;
+        let extension = if about.sort() == Sort::Host { "rs" } else { "cu" };
         let file = |name: &str| read(&folder.join(name));
+        let judge = match about.sort() {
+            Sort::Kernel => file("reference.c")?,
+            Sort::Host => file("check.rs")?,
+            Sort::Program => String::new(),
+        };
         Ok(Exercise {
             id: id.to_lowercase(),
             about,
@@ -61,7 +104,7 @@ impl Exercise {
             solution: file(&format!("solution.{extension}"))?,
             task: file("task.md")?,
             explanation: file("explanation.md")?,
-            judge: file(judge)?,
+            judge,
         })
     }
 
@@ -71,17 +114,25 @@ impl Exercise {
         source.is_empty() || source == self.starter.trim()
     }
 
+    pub fn sort(&self) -> Sort {
+        self.about.sort()
+    }
+
     pub fn is_kernel(&self) -> bool {
-        self.about.kernel.is_some()
+        self.sort() == Sort::Kernel
     }
 
     pub fn file_name(&self) -> &'static str {
-        if self.is_kernel() { "kernel.cu" } else { "answer.rs" }
+        match self.sort() {
+            Sort::Kernel => "kernel.cu",
+            Sort::Host => "answer.rs",
+            Sort::Program => "program.cu",
+        }
     }
 
     /// As a highlighter knows it.
     pub fn language(&self) -> &'static str {
-        if self.is_kernel() { "cpp" } else { "rust" }
+        if self.sort() == Sort::Host { "rust" } else { "cpp" }
     }
 }
 

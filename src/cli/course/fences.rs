@@ -1,10 +1,10 @@
 //! Finds the cells in a lesson's Markdown.
 //!
-//! A cell is a fence at the top level that is marked `rust`, `cuda` or `exercise`. Any other fence,
+//! A cell is a fence at the top level that is marked `rust`, `cuda`, `program` or `exercise`. Any other fence,
 //! such as `rust,ignore` or one in a quotation, is only for reading. The text between the cells is
 //! kept exactly as it was written.
 
-use super::lesson::{Cell, Kind, Part};
+use super::lesson::{Cell, Kind, Part, ProgramOptions};
 use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Parser, Tag};
 
 pub fn parse(text: &str) -> Vec<Part> {
@@ -48,7 +48,7 @@ fn cell(mark: &str, body: &str) -> Option<Cell> {
             let kind = Kind::Exercise { id: body.trim().to_lowercase(), submit: false };
             Some(Cell { kind, source: String::new() })
         }
-        _ => None,
+        other => Some(Cell { kind: Kind::Program(ProgramOptions::of_fence(other)?), source: body.trim_end().into() }),
     }
 }
 

@@ -1,6 +1,6 @@
 //! A lesson is a list of parts: prose, and cells that run. It is the same whichever file it came from.
 
-use super::catalogue::Catalogue;
+use super::catalogue::{Catalogue, Sort};
 use crate::cli::host::files;
 use anyhow::{Result, bail};
 use pulldown_cmark::{Event, Parser, Tag};
@@ -10,11 +10,50 @@ use std::path::{Component, Path, PathBuf};
 pub enum Kind {
     Rust,
     Cuda,
+    Program(ProgramOptions),
     /// With `submit`, a pass is timed through the scheduler.
     Exercise {
         id: String,
         submit: bool,
     },
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ProgramOptions {
+    /// It runs on the simulator, and a finding is its output, not a failure.
+    pub explain: bool,
+    pub arguments: Vec<String>,
+}
+
+impl ProgramOptions {
+    /// `[--explain] [-- ARGUMENTS]`, with a shell's quotes.
+    fn read(words: &str) -> Option<ProgramOptions> {
+        let words = shlex::split(words)?;
+        let mut parts = words.splitn(2, |word| word == "--");
+        let explain = match parts.next()? {
+            [] => false,
+            [option] if option.eq_ignore_ascii_case("--explain") => true,
+            _ => return None,
+        };
+        Some(ProgramOptions { explain, arguments: parts.next().unwrap_or_default().into() })
+    }
+
+    /// How a fence is marked, and what a page calls the kind of cell.
+    pub fn fence(&self) -> &'static str {
+        if self.explain { "program,explain" } else { "program" }
+    }
+
+    pub fn of_fence(mark: &str) -> Option<ProgramOptions> {
+        let both = [false, true].map(|explain| ProgramOptions { explain, arguments: Vec::new() });
+        both.into_iter().find(|options| options.fence() == mark.replace(' ', ""))
+    }
+
+    /// The first line of its cell in a notebook.
+    pub fn magic(&self) -> String {
+        let explain = if self.explain { " --explain" } else { "" };
+        let arguments = shlex::try_join(self.arguments.iter().map(String::as_str)).unwrap_or_default();
+        format!("%%program{explain}{}{arguments}", if arguments.is_empty() { "" } else { " -- " })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,10 +75,16 @@ impl Cell {
         let words: Vec<_> = lowercase.split_whitespace().collect();
         let kind = match words[..] {
             ["cuda"] => Kind::Cuda,
+            ["program", ..]
+                if let Some(options) = ProgramOptions::read(&first_line.trim_start()["program".len()..]) =>
+            {
+                Kind::Program(options)
+            }
             ["exercise", id] => Kind::Exercise { id: id.into(), submit: false },
             ["exercise", id, "--submit"] => Kind::Exercise { id: id.into(), submit: true },
             _ => bail!(
-                "`%%{first_line}` is not known. A cell can start with a line `%%cuda`, `%%exercise NAME` or `%%exercise NAME --submit`. \
+                "`%%{first_line}` is not known. A cell can start with a line `%%cuda`, `%%program [--explain] [-- ARGS]`, \
+                 `%%exercise NAME` or `%%exercise NAME --submit`. \
                  For help with an exercise, run `:hint NAME`"
             ),
         };
@@ -50,12 +95,17 @@ impl Cell {
         matches!(self.kind, Kind::Exercise { .. })
     }
 
+    /// It needs no cell above it, and no cell below needs it.
+    pub fn stands_alone(&self) -> bool {
+        matches!(self.kind, Kind::Exercise { .. } | Kind::Program(_))
+    }
+
     /// Whether it holds Rust. That needs the cells' library, which takes minutes to build the first time.
     pub fn needs_library(&self, catalogue: &Catalogue) -> Result<bool> {
         Ok(match &self.kind {
             Kind::Rust => !self.source.trim().is_empty(),
-            Kind::Cuda => false,
-            Kind::Exercise { id, .. } => !catalogue.get(id)?.is_kernel(),
+            Kind::Cuda | Kind::Program(_) => false,
+            Kind::Exercise { id, .. } => catalogue.get(id)?.sort() == Sort::Host,
         })
     }
 }

@@ -29,9 +29,9 @@ pub mod site;
 mod unindexed;
 
 pub use book::{Course, Source};
-pub use catalogue::{Catalogue, Exercise};
+pub use catalogue::{Catalogue, Exercise, ProgramCase, ProgramSpec, Sort};
 pub use includes::Inserts;
-pub use lesson::{Cell, Kind, Lesson, Part};
+pub use lesson::{Cell, Kind, Lesson, Part, ProgramOptions};
 pub use output::Output;
 pub use page::{markdown, solution_html};
 pub use progress::{Entry, Summary};

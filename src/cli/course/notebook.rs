@@ -119,6 +119,7 @@ impl Notebook {
         let source = match &cell.kind {
             Kind::Rust => cell.source.clone(),
             Kind::Cuda => format!("%%cuda\n{}", cell.source),
+            Kind::Program(options) => format!("{}\n{}", options.magic(), cell.source),
             Kind::Exercise { id, .. } => {
                 let exercise = catalogue.get(id)?;
                 // A starter fails its check. This lets "Run all" carry on.

@@ -68,6 +68,7 @@ fn cell_html(cell: &Cell, index: usize, shown: &Shown, catalogue: &Catalogue) ->
     match &cell.kind {
         Kind::Rust => Ok(rust.to_html()),
         Kind::Cuda => Ok(CellElement { kind: "cuda", language: "cpp", ..rust }.to_html()),
+        Kind::Program(options) => Ok(CellElement { kind: options.fence(), language: "cpp", ..rust }.to_html()),
         Kind::Exercise { id, .. } => {
             let exercise = catalogue.get(id)?;
             let element = CellElement {

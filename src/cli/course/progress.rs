@@ -3,7 +3,7 @@
 //! The terminal, the book and Jupyter may all be open at once, so nothing is kept in memory.
 //! Each change locks the file, reads it and writes it again.
 
-use super::catalogue::Exercise;
+use super::catalogue::{Exercise, Sort};
 use crate::cli::host::history::Reason;
 use crate::cli::host::{Workspace, files, settings};
 use anyhow::Result;
@@ -65,17 +65,10 @@ struct Listed {
     title: String,
     lesson: String,
     minutes: u32,
-    kind: ExerciseKind,
+    kind: Sort,
     solved: bool,
     checks: u32,
     file: String,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-enum ExerciseKind {
-    Kernel,
-    Host,
 }
 
 impl Workspace {
@@ -132,7 +125,7 @@ impl Workspace {
             title: exercise.about.title.clone(),
             lesson: exercise.about.lesson.clone(),
             minutes: exercise.about.minutes,
-            kind: if exercise.is_kernel() { ExerciseKind::Kernel } else { ExerciseKind::Host },
+            kind: exercise.sort(),
             solved: entry.solved,
             checks: entry.checks,
             file: self.answer_document(exercise).file.to_string_lossy().into(),

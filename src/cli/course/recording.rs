@@ -31,7 +31,7 @@ pub struct Recording {
     format: u64,
     card: Card,
     date: String,
-    /// The Rust and CUDA cells.
+    /// Every cell but the exercises.
     cells: Vec<RecordedCell>,
 }
 
@@ -115,7 +115,7 @@ impl Recordings {
         self.0.insert(lesson.into(), recording);
     }
 
-    /// An entry for every cell. A Rust or CUDA cell with no recording counts as stale.
+    /// An entry for every cell. One with no recording counts as stale, unless it is an exercise.
     pub fn of(&self, lesson: &Lesson) -> Vec<Shown> {
         let recording = self.0.get(&lesson.id);
         let mut all = Vec::new();
@@ -142,7 +142,7 @@ impl Recordings {
                     texts.extend(files_named_in(&cell.source, "kernels", &embedded::KERNELS));
                     texts.extend(kernels_in_strings(&cell.source));
                 }
-                Kind::Exercise { .. } => {}
+                Kind::Program(_) | Kind::Exercise { .. } => {}
             }
         }
         texts.iter().map(|text| text.trim().into()).collect()
@@ -180,6 +180,10 @@ fn keys(lesson: &Lesson) -> Vec<Option<String>> {
     for cell in lesson.cells() {
         if cell.is_exercise() {
             keys.push(None);
+            continue;
+        }
+        if cell.stands_alone() {
+            keys.push(Some(files::fingerprint([&cell.source])));
             continue;
         }
         let mut parts = vec![previous, cell.source.clone()];

@@ -1,6 +1,6 @@
-//! Runs a lesson's cells of every kind: code in a session, and exercises through a check.
+//! Runs a lesson's cells of every kind: code in a session, programs by themselves, and exercises through a check.
 
-use super::{Aid, Check, prepare};
+use super::{Aid, Check, prepare, program};
 use crate::cli::checker::Verdict;
 use crate::cli::course::{Catalogue, Cell, Kind, Output};
 use crate::cli::host::Workspace;
@@ -38,6 +38,8 @@ impl Desk {
             },
             Kind::Rust => self.session.run_rust_cell(id, &cell.source, sink),
             Kind::Cuda => self.session.run_cuda(id, &cell.source, sink),
+            Kind::Program(options) => program::run(&cell.source, options, &self.interrupt, sink)
+                .unwrap_or_else(|why| Outcome::failed(format!("{why:#}"))),
             Kind::Exercise { id, submit } => match self.check(id, &cell.source, *submit, sink) {
                 Ok(verdict) => show(verdict, sink),
                 Err(why) => Outcome::failed(format!("{why:#}")),

@@ -7,10 +7,11 @@ use super::submit;
 use crate::cli::checker::judge::Question;
 use crate::cli::checker::{Verdict, rust};
 use crate::cli::class::{Timing, outbox};
-use crate::cli::course::Exercise;
+use crate::cli::course::{Exercise, Sort};
 use crate::cli::host::history::Reason;
 use crate::cli::host::process::Role;
 use crate::cli::host::{Workspace, files, process};
+use crate::cli::program;
 use crate::cli::setup::Setup;
 use anyhow::{Context, Result, ensure};
 use std::sync::atomic::AtomicBool;
@@ -51,6 +52,10 @@ impl Check<'_> {
     /// An error is never the answer's fault: it is a gap in the simulator, a limit, or a broken machine.
     pub fn on_simulator(&self, seed: u64, confined: bool) -> Result<Verdict> {
         ensure!(self.source.len() as u64 <= files::MAX_SOURCE_BYTES, "the answer is over the limit of 1 MiB");
+        if let Some(spec) = &self.exercise.about.program {
+            self.setup.programs()?;
+            return program::judge::verdict(spec, self.source, self.cancel).context("the answer could not be judged");
+        }
         if !self.exercise.is_kernel() {
             return self.judge_rust(DeviceChoice::Sim);
         }
@@ -74,7 +79,8 @@ impl Check<'_> {
     fn judge(&self, submit: bool) -> Result<Judged> {
         let has_gpu = !submit && !warpbook::devices()?.gpus.is_empty();
         let mut verdict = self.on_simulator(SEED, false)?;
-        if !verdict.passed() || !(submit || has_gpu) {
+        // A program has no full size, and nothing to time.
+        if !verdict.passed() || !(submit || has_gpu) || self.exercise.sort() == Sort::Program {
             return Ok(Judged { verdict, on_gpu: false });
         }
         let from_gpu = if submit {

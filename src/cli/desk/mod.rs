@@ -7,6 +7,7 @@ mod aid;
 mod cells;
 mod check;
 mod prepare;
+mod program;
 mod submit;
 
 pub use aid::{Aid, NewCell};

@@ -4,7 +4,7 @@
 //! ends by doing what a learner does: it runs a cell, and checks a kernel and a Rust answer.
 
 use crate::cli::checker::{self, Verdict};
-use crate::cli::course::{Catalogue, Exercise, Output};
+use crate::cli::course::{Catalogue, Exercise, Output, Sort};
 use crate::cli::host::process::{self, Role};
 use crate::cli::session::Session;
 use crate::cli::setup::nvidia::NodeGpu;
@@ -29,14 +29,17 @@ pub fn prepare(setup: &Setup) -> Result<Cache> {
 /// Compute nodes may have no network, so this is done before a job is submitted.
 pub fn prepare_for_a_job(setup: &Setup, gpu: Option<NodeGpu>) -> Result<()> {
     setup.for_a_node(gpu)?;
+    // Only one lesson needs this, and its cells say so again if it is missing.
+    if let Err(why) = setup.nvcc_unless_offline() {
+        setup.step(&format!("{why:#}"));
+    }
     prepare(setup).map(drop)
 }
 
 fn self_test(setup: &Setup, cache: &Cache) -> Result<()> {
     let catalogue = Catalogue::built_in()?;
-    let first = |is_kernel: bool| {
-        catalogue.0.iter().find(|exercise| exercise.is_kernel() == is_kernel).context("there is no such exercise")
-    };
+    let first =
+        |sort: Sort| catalogue.0.iter().find(|exercise| exercise.sort() == sort).context("there is no such exercise");
     let test = |what: &str, work: &dyn Fn() -> Result<()>| {
         setup.step(&format!("testing {what}"));
         work().with_context(|| {
@@ -48,8 +51,8 @@ fn self_test(setup: &Setup, cache: &Cache) -> Result<()> {
             )
         })
     };
-    test("a kernel check", &|| check_kernel(first(true)?))?;
-    test("a Rust check", &|| check_rust(first(false)?, cache))?;
+    test("a kernel check", &|| check_kernel(first(Sort::Kernel)?))?;
+    test("a Rust check", &|| check_rust(first(Sort::Host)?, cache))?;
     test("a cell", &|| run_cell(cache))
 }
 

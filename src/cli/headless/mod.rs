@@ -48,10 +48,18 @@ impl<'a> Run<'a> {
         );
         let run = Run { course, catalogue: Catalogue::load()?, card, out, record };
         let setup = Setup::in_terminal();
+        let is_a_program = |cell: &Cell| matches!(cell.kind, Kind::Program(_));
+        let cells = || lessons.iter().flat_map(Lesson::cells);
         if run.needs_library(lessons)? {
             desk::prepare(&setup)?;
-        } else {
+        } else if !cells().all(Cell::stands_alone) {
             setup.nvidia()?;
+        }
+        // If this fails, the other lessons can still run, and a program's cell says why it cannot.
+        if cells().any(is_a_program)
+            && let Err(why) = setup.programs()
+        {
+            setup.step(&format!("{why:#}"));
         }
         Ok(run)
     }
@@ -69,7 +77,7 @@ impl<'a> Run<'a> {
     fn is_unanswered(&self, cell: &Cell) -> Result<bool> {
         match &cell.kind {
             Kind::Exercise { id, .. } => Ok(self.catalogue.get(id)?.is_untouched(&cell.source)),
-            Kind::Rust | Kind::Cuda => Ok(false),
+            Kind::Rust | Kind::Cuda | Kind::Program(_) => Ok(false),
         }
     }
 

@@ -12,6 +12,7 @@ pub static PEERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/measure/peers");
 pub static PROGRAMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/book/programs");
 pub static SITES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/cli/cluster/sites");
 pub static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src");
+pub static STAND_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/cli/program/stand_in");
 pub const MANIFEST: &str = include_str!("../../../Cargo.toml");
 pub const LOCK: &str = include_str!("../../../Cargo.lock");
 

@@ -36,6 +36,8 @@ pub enum Role {
     Judge,
     /// Times a kernel on a GPU.
     Time,
+    /// Builds and runs a whole program.
+    Program,
     /// Sends the reports that wait in the outbox.
     Send,
 }

@@ -7,7 +7,7 @@ use super::queue::{Job, Rerun};
 use super::readiness::Readiness;
 use super::server::Server;
 use super::texts::{self, Saved};
-use crate::cli::course::{Cell, Kind, Summary, solution_html};
+use crate::cli::course::{Cell, Kind, ProgramOptions, Summary, solution_html};
 use crate::cli::host::files;
 use crate::cli::host::web::Refusal;
 use crate::cli::{class, cluster};
@@ -126,6 +126,7 @@ impl RunCell {
             "rust" => Ok(Kind::Rust),
             "cuda" => Ok(Kind::Cuda),
             "exercise" => Ok(Kind::Exercise { id: self.exercise.clone(), submit: self.submit }),
+            other if let Some(options) = ProgramOptions::of_fence(other) => Ok(Kind::Program(options)),
             other => Err(Refusal(StatusCode::BAD_REQUEST, format!("`{other}` is not a kind of cell"))),
         }
     }

@@ -68,9 +68,9 @@ impl Queue {
         for (place, job) in jobs.iter().enumerate().skip(first) {
             self.log.add(Event::Queued { cell: job.index });
             let mut above = Vec::new();
-            if !job.cell.is_exercise() {
+            if !job.cell.stands_alone() {
                 self.plan(job);
-                let code = jobs[..place].iter().filter(|earlier| !earlier.cell.is_exercise());
+                let code = jobs[..place].iter().filter(|earlier| !earlier.cell.stands_alone());
                 above = code.map(|earlier| earlier.cell.source.clone()).collect();
             }
             self.waiting.push_back(Waiting { job: job.clone(), above, had_trial: false });
@@ -102,8 +102,8 @@ impl Queue {
         let position = self.next_position()?;
         let job = self.waiting[position].job.clone();
         let above = self.waiting[position].above.clone();
-        // An exercise is checked outside the session, so its place does not matter.
-        let is_trial = position > 0 && !job.cell.is_exercise();
+        // An exercise or a program runs outside the session, so its place does not matter.
+        let is_trial = position > 0 && !job.cell.stands_alone();
         if is_trial {
             self.waiting[position].had_trial = true;
         } else {
@@ -128,16 +128,16 @@ impl Queue {
     }
 
     fn skip_dependants(&mut self, failed: &Turn) {
-        if failed.job.cell.is_exercise() {
+        if failed.job.cell.stands_alone() {
             return;
         }
         self.planned.remove(&failed.job.index);
         if failed.is_trial {
             // The cells that it overtook do not depend on it.
             self.waiting.retain(|waiting| waiting.job.index != failed.job.index || !waiting.had_trial);
-            self.skip(|job| !job.cell.is_exercise() && job.index > failed.job.index);
+            self.skip(|job| !job.cell.stands_alone() && job.index > failed.job.index);
         } else {
-            self.skip(|job| !job.cell.is_exercise());
+            self.skip(|job| !job.cell.stands_alone());
         }
     }
 

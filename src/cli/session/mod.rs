@@ -121,7 +121,7 @@ impl Session {
         }
         if code.lines().any(syntax::is_magic) {
             return Outcome::failed(
-                "error: `%%cuda` and `%%exercise` take two % signs, and must be a cell's first line",
+                "error: `%%cuda`, `%%program` and `%%exercise` take two % signs, and must be a cell's first line",
             );
         }
         let outcome = self.execute(source, sink).unwrap_or_else(failed);

@@ -52,7 +52,8 @@ pub fn name_at(code: &str, cursor: usize) -> Option<String> {
 
 /// A line that would be right only at the top of a cell, with two % signs.
 pub fn is_magic(line: &str) -> bool {
-    ["%cuda", "%%cuda", "%exercise", "%%exercise"].contains(&line.split_whitespace().next().unwrap_or_default())
+    ["%cuda", "%%cuda", "%program", "%%program", "%exercise", "%%exercise"]
+        .contains(&line.split_whitespace().next().unwrap_or_default())
 }
 
 /// Whether a console should run a text, or wait for more.

@@ -23,6 +23,7 @@ pub struct Contents {
     pub with_lab: bool,
     /// What `book --runnable` needs. It goes in anyway if it is already set up.
     pub with_runnable: bool,
+    pub with_programs: bool,
 }
 
 /// An unpacked bundle uses its own folder. Call it before there are other threads.
@@ -63,6 +64,10 @@ impl Setup<'_> {
         self.wheels(&Wheels::NVRTC)?;
         self.complete(&toolchain)?;
         let mut folders = BTreeSet::from([Wheels::NVRTC.folder(), self.crates(&toolchain)?]);
+        if contents.with_programs {
+            self.nvcc()?;
+            folders.insert(Wheels::NVCC.folder());
+        }
         folders.extend(contents.card.wheels()?.iter().map(Wheels::folder));
 
         let home = root.join(HOME);

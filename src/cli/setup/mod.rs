@@ -8,6 +8,7 @@ pub mod cargo;
 mod cells;
 pub mod clang;
 mod crates;
+pub mod nvcc;
 pub mod nvidia;
 pub mod python;
 pub mod toolchain;

@@ -26,7 +26,7 @@ pub fn root_causes(log: Log, program: &Program, touched: &[Arrays], ran_to_the_e
         root = stray.key.kind;
         entries.retain(|entry| entry.key.kind == Kind::Race || owes_nothing_to_races(entry, &keys, &scene));
     }
-    let other_race = note_of_another_race(&entries, root);
+    let other_race = note_of_another_race(&entries, root, &scene);
     entries.retain(|entry| entry.key.kind == root);
     drop_warnings_that_were_seen(&mut entries);
     let hidden = entries.len().saturating_sub(MOST_SHOWN);
@@ -79,13 +79,14 @@ fn owes_nothing_to_races(entry: &Entry, keys: &[Key], scene: &Scene) -> bool {
 }
 
 /// A race on an array with no bad address is likely to outlast the mending of one.
-fn note_of_another_race(entries: &[Entry], root: Kind) -> Option<String> {
+fn note_of_another_race(entries: &[Entry], root: Kind, scene: &Scene) -> Option<String> {
     if !matches!(root, Kind::OutOfBounds | Kind::Misaligned) {
         return None;
     }
     let has_a_bad_address = |array| entries.iter().any(|entry| entry.key.kind == root && entry.key.array == array);
     let race = entries.iter().find(|entry| entry.key.kind == Kind::Race && !has_a_bad_address(entry.key.array))?;
-    Some(format!("line {} also has a race. Mend this first, and run the kernel again", race.finding.lines.last()?))
+    let line = scene.name(*race.finding.lines.last()?);
+    Some(format!("line {line} also has a race. Mend this first, and run the kernel again"))
 }
 
 fn root_kind(keys: &[Key]) -> Option<Kind> {

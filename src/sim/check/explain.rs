@@ -31,47 +31,31 @@ pub struct Side {
     pub direction: Direction,
 }
 
-fn verb(direction: Direction) -> &'static str {
-    match direction {
-        Direction::Load => "reads",
-        Direction::Store => "writes",
-        Direction::Atomic => "atomically updates",
-    }
-}
-
-fn noun(direction: Direction) -> &'static str {
-    match direction {
-        Direction::Load => "read",
-        Direction::Store => "write",
-        Direction::Atomic => "atomic update",
-    }
-}
-
 const BOUNDS_HELP: &str = "an array of N elements runs from index 0 to N - 1";
 
 pub fn out_of_bounds(spot: &Spot, direction: Direction, place: &Place, bytes: usize) -> Finding {
     let side = if place.offset < 0 { "before the start" } else { "past the end" };
-    let message = format!("this {} is {side} of `{}`", noun(direction), place.label.name);
+    let message = format!("this {} is {side} of `{}`", direction.noun(), place.label.name);
     let is_wide = bytes > place.label.stride(place.value_bytes);
     let extent = if is_wide { format!("{bytes} bytes from ") } else { String::new() };
-    let action = format!("{} {extent}{}", verb(direction), place.element());
+    let action = format!("{} {extent}{}", direction.verb(), place.element());
     spot.label(Finding::new(Kind::OutOfBounds, message, BOUNDS_HELP), &action).note(place.size_note())
 }
 
 pub fn outside_row(spot: &Spot, direction: Direction, start_of_row: &Place, row: Row) -> Finding {
     let label = &start_of_row.label;
     let side = if row.subscript < 0 { "before the start" } else { "past the end" };
-    let message = format!("this {} is {side} of a row of `{}`", noun(direction), label.name);
+    let message = format!("this {} is {side} of a row of `{}`", direction.noun(), label.name);
     let mut subscripts = label.subscripts(start_of_row.offset, start_of_row.value_bytes);
     subscripts[row.axis] = row.subscript;
-    let action = format!("{} {}", verb(direction), label.subscripted(&subscripts));
+    let action = format!("{} {}", direction.verb(), label.subscripted(&subscripts));
     spot.label(Finding::new(Kind::OutOfBounds, message, BOUNDS_HELP), &action).note(start_of_row.size_note())
 }
 
 /// An access through a pointer that names no array.
 pub fn nowhere(spot: &Spot, direction: Direction, object: Object) -> Finding {
     let goes_to = |target: &str, help: &str| {
-        Finding::new(Kind::OutOfBounds, format!("this {} goes to {target}", noun(direction)), help)
+        Finding::new(Kind::OutOfBounds, format!("this {} goes to {target}", direction.noun()), help)
     };
     let finding = match object {
         Object::NULL => {
@@ -85,7 +69,7 @@ pub fn nowhere(spot: &Spot, direction: Direction, object: Object) -> Finding {
             "check how the pointer is computed, and that its buffer still exists",
         ),
     };
-    spot.label(finding, &format!("{} here", verb(direction)))
+    spot.label(finding, &format!("{} here", direction.verb()))
 }
 
 pub fn bad_call(spot: &Spot) -> Finding {
@@ -95,7 +79,7 @@ pub fn bad_call(spot: &Spot) -> Finding {
 }
 
 pub fn misaligned(spot: &Spot, direction: Direction, place: &Place, bytes: usize) -> Finding {
-    let message = format!("a {bytes}-byte {} must start at a multiple of {bytes} bytes", noun(direction));
+    let message = format!("a {bytes}-byte {} must start at a multiple of {bytes} bytes", direction.noun());
     let help = if place.label.dimensions.len() > 1 {
         format!(
             "make each row a multiple of {bytes} bytes long, and use the wide type only at indices that keep it aligned"
@@ -105,7 +89,7 @@ pub fn misaligned(spot: &Spot, direction: Direction, place: &Place, bytes: usize
     };
     let element = place.element();
     let action =
-        format!("{} {bytes} bytes at {element}, which is {} bytes into the array", verb(direction), place.offset);
+        format!("{} {bytes} bytes at {element}, which is {} bytes into the array", direction.verb(), place.offset);
     spot.label(Finding::new(Kind::Misaligned, message, help), &action).note(place.size_note())
 }
 
@@ -114,10 +98,10 @@ pub fn race(earlier: &Side, later: &Side, place: &Place) -> Finding {
     let same_warp = earlier.block == later.block && earlier.thread / 32 == later.thread / 32;
     let help = "order the two with a barrier, or make both atomic";
     let message =
-        format!("nothing orders this {} and another thread's {}", noun(later.direction), noun(earlier.direction));
-    let mut finding = Finding::new(Kind::Race, message, help).note(place.size_note());
+        format!("nothing orders this {} and another thread's {}", later.direction.noun(), earlier.direction.noun());
+    let mut finding = Finding::new(Kind::Race, message, help).note(place.size_note()).about(place.address());
     for side in [earlier, later] {
-        finding = side.spot.label(finding, &format!("{} {}", verb(side.direction), place.element()));
+        finding = side.spot.label(finding, &format!("{} {}", side.direction.verb(), place.element()));
     }
     if same_warp && earlier.spot.line != later.spot.line && either(Direction::Load) {
         finding = finding.note("sharing a warp does not order them: even its lanes need __syncwarp() or a barrier");
@@ -177,6 +161,7 @@ fn unset_read(line: u32, place: &Place, used_for: Use) -> Finding {
     let element = place.element();
     let message = format!("{element} is read before anything has written it");
     let finding = Finding::new(Kind::Uninitialised, message, help).at(line, format!("{element} is read here"));
+    let finding = finding.about(place.address());
     let is_plain_variable = place.object.is_local() && place.label.scalar;
     if is_plain_variable { finding } else { finding.note(place.size_note()) }
 }

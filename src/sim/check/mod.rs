@@ -1,7 +1,7 @@
 //! Decides what is a fault, and says so in words. `exec` tells it what the threads do.
 //!
 //! - Races: `shadow` remembers who touched each word, and `view` says whether that came before the
-//!   present, from the barriers in `order` and the flags in `channel`.
+//!   present, from the barriers in `order` and the flags in `channel`. `quiet` spares it most loads.
 //! - Unset values: `unset` names where each came from.
 //! - Findings: `explain` words them, `log` counts them and keeps their `evidence`, `cause` chooses
 //!   which to show, and `advice` says what to try.
@@ -15,6 +15,7 @@ pub mod explain;
 mod log;
 mod order;
 mod place;
+mod quiet;
 mod record;
 mod shadow;
 mod unset;
@@ -26,6 +27,7 @@ pub use evidence::{Apart, Clash, Deed, Evidence, Row, Stray};
 pub use log::{Key, Log};
 pub use order::{BlockOrder, Meeting};
 pub use place::Place;
+pub use quiet::{Load, Quiet};
 pub use record::{Record, Touch};
 pub use shadow::Shadow;
 pub use unset::{Mark, Origin, Origins, Unset, Use};
@@ -52,6 +54,8 @@ pub struct Checks {
     pub loops: BarrierLoops,
     /// Whether some `__syncwarp` may leave lanes out.
     pub has_partial_sync: bool,
+    /// Whether nothing but a barrier can order two threads.
+    pub has_only_barriers: bool,
 }
 
 impl Checks {
@@ -67,7 +71,17 @@ impl Checks {
             subscripted: find_subscripted(&code, launch.source),
             loops: BarrierLoops::find(program),
             has_partial_sync: (0..program.code.len() as u32).any(|at| is_partial_sync(&code, at)),
+            has_only_barriers: !program.code.iter().any(|instruction| orders_threads(&instruction.op)),
         }
+    }
+}
+
+/// Apart from a barrier.
+fn orders_threads(op: &Op) -> bool {
+    match op {
+        Op::Collective(Collective::Sync) | Op::Fence(_) => true,
+        Op::Load(access) | Op::Store(access) | Op::Atomic(access, _) => access.release.is_some(),
+        _ => false,
     }
 }
 

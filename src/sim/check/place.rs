@@ -16,6 +16,10 @@ pub struct Place {
 }
 
 impl Place {
+    pub fn address(&self) -> u64 {
+        self.object.address().wrapping_add_signed(self.offset)
+    }
+
     /// Such as `tile[3][5]`.
     pub fn element(&self) -> String {
         self.label.element(self.offset, self.value_bytes)

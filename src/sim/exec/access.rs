@@ -12,6 +12,7 @@ use crate::sim::address::{self, Object};
 use crate::sim::alu::Integer;
 use crate::sim::alu::atomic::Update;
 use crate::sim::check::{Unset, Use};
+use crate::sim::footprint::Usage;
 use crate::sim::lane::{Row, first_lane, lanes, lanes_where};
 use crate::sim::limits;
 use crate::sim::program::{Access, Arrays, Instruction, Op, Strength};
@@ -37,6 +38,10 @@ impl Step<'_, '_> {
         self.polled |= is_poll;
         let mut addresses = [0; 32];
         locate(self.read(instruction.inputs[0]), access, &mut addresses);
+        let windows = &self.machine.global.memory().windows;
+        if !windows.is_empty() && !access.short {
+            windows.translate_row(&mut addresses);
+        }
         let width = access.bytes() as u64;
 
         let mut pending = mask & !self.require_set(instruction.inputs[0], mask, Use::Address);
@@ -84,6 +89,9 @@ impl Step<'_, '_> {
         {
             journal.note_read(id);
         }
+        if self.machine.linked.launch.watch.keeps_footprint {
+            self.leave_footprint(request);
+        }
         for element in 0..request.access.elements {
             match &request.instruction.op {
                 Op::Load(_) => self.load_element(request, element),
@@ -91,6 +99,13 @@ impl Step<'_, '_> {
                 _ => self.store_element(request, element),
             }
         }
+    }
+
+    fn leave_footprint(&mut self, request: &Request) {
+        let Object::Global(allocation) = request.object else { return };
+        let usage = Usage { allocation, direction: request.direction, line: self.line() };
+        let positions = lanes(request.lanes).map(|lane| request.at(lane));
+        self.machine.footprint.of(usage).insert_aligned(positions, request.access.bytes());
     }
 
     /// Shows a request to the probe, the counters and the race check.

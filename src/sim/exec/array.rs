@@ -80,6 +80,7 @@ impl Step<'_, '_> {
 
     /// The bytes from an address to the end of its array, with no check. `None` outside any array.
     pub fn peek(&self, address: u64, lane: usize) -> Option<&[u8]> {
+        let address = self.machine.global.memory().windows.translate(address);
         let object = Object::of(address);
         let extent = self.extent(object)?;
         let array = self.allocation(object, lane)?.bytes.get(extent.start..extent.start + extent.bytes)?;

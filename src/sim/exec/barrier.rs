@@ -52,6 +52,9 @@ impl Block {
                 machine.log.add_with(finding, 1, Some(Evidence::Absence(trails)));
             }
             self.common.order.barrier();
+            for (quiet, array) in self.common.quiet.iter_mut().zip(&self.common.shared) {
+                quiet.pass_barrier(array);
+            }
         }
         self.count_barrier(machine);
         let votes = self.count_votes(machine);

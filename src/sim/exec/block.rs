@@ -9,7 +9,7 @@ use super::machine::Machine;
 use super::path::State;
 use super::step::Step;
 use super::warp::Warp;
-use crate::sim::check::{BlockOrder, Mark, Shadow};
+use crate::sim::check::{BlockOrder, Mark, Quiet, Shadow};
 use crate::sim::lane::{lowest_lanes, thread_of};
 use crate::sim::launch::{Launch, Schedule, coordinates};
 use crate::sim::memory::Allocation;
@@ -47,6 +47,9 @@ impl Block {
         let launch = machine.linked.launch;
         let index = launch.block_at(position);
         let threads = launch.threads_per_block();
+        if let Some(progress) = launch.watch.progress {
+            progress.store(position, Ordering::Relaxed);
+        }
         let mut block = spare.unwrap_or_else(|| Block::allocate(launch));
         block.common.index = index;
         block.common.coordinates = coordinates(index, launch.grid);
@@ -57,6 +60,7 @@ impl Block {
         if let Some(checks) = &machine.checks {
             let arrays = machine.linked.shared.iter();
             block.common.shadows = arrays.map(|place| Shadow::new(place.len(), checks.has_partial_sync)).collect();
+            block.common.quiet.iter_mut().for_each(Quiet::start_block);
             for warp in &mut block.warps {
                 warp.rounds = vec![[0; 32]; checks.loops.all.len()];
             }
@@ -84,6 +88,7 @@ impl Block {
         }
         for array in &launch.program.shared {
             block.common.shared.push(Allocation { label: array.label.clone(), ..Allocation::default() });
+            block.common.quiet.push(Quiet::default());
         }
         block
     }

@@ -48,7 +48,7 @@ impl Step<'_, '_> {
             None => explain::nowhere(&spot, request.direction, request.object),
         };
         let evidence = place.map(|place| self.stray(request, lane, place, None));
-        self.machine.log.insert(key, finding, mask.count_ones(), evidence);
+        self.machine.log.insert(key, finding.about(request.addresses[lane]), mask.count_ones(), evidence);
     }
 
     pub fn stray(&self, request: &Request, lane: usize, place: Place, row: Option<Row>) -> Evidence {

@@ -3,7 +3,6 @@
 
 use super::path::{Frame, State};
 use super::step::Step;
-use crate::sim::address::Object;
 use crate::sim::check::{Use, explain};
 use crate::sim::lane::first_lane;
 use crate::sim::program::{Call, Op, Source};
@@ -46,9 +45,7 @@ impl Step<'_, '_> {
     fn follow_pointer(&mut self, pointer: Source) -> Option<usize> {
         self.require_set(pointer, self.path.lanes, Use::CallTarget);
         let address = self.keep_lanes_that_agree(pointer, u64::MAX, self.path.pc + 1);
-        if let Object::Function(index) = Object::of(address)
-            && index < self.machine.program().functions.len()
-        {
+        if let Some(index) = self.machine.program().functions.iter().position(|function| function.address == address) {
             return Some(index);
         }
         let finding = explain::bad_call(&self.spot(first_lane(self.path.lanes)));

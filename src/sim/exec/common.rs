@@ -2,7 +2,7 @@
 //! can change both itself and this.
 
 use super::probe::Probe;
-use crate::sim::check::{BlockOrder, Shadow};
+use crate::sim::check::{BlockOrder, Quiet, Shadow};
 use crate::sim::lane::Row;
 use crate::sim::memory::Allocation;
 
@@ -17,6 +17,8 @@ pub struct Common {
     pub shared: Vec<Allocation>,
     /// One for each shared array, in a checked run.
     pub shadows: Vec<Shadow>,
+    /// One for each shared array.
+    pub quiet: Vec<Quiet>,
     pub order: BlockOrder,
     pub steps: u64,
     /// Present while we look for an endless loop.

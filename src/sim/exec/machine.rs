@@ -5,6 +5,7 @@ use super::path::Path;
 use crate::report::profile::Profile;
 use crate::sim::check::explain::Spot;
 use crate::sim::check::{Checks, Log};
+use crate::sim::footprint::Footprint;
 use crate::sim::link::Linked;
 use crate::sim::memory::{Allocation, Memory};
 use crate::sim::program::{Instruction, Program};
@@ -21,11 +22,16 @@ pub enum Global<'a> {
 
 impl Global<'_> {
     #[inline]
-    pub fn get(&self, id: usize) -> Option<&Allocation> {
+    pub fn memory(&self) -> &Memory {
         match self {
-            Global::Direct(memory) => memory.get(id),
-            Global::Deferred { memory, .. } => memory.get(id),
+            Global::Direct(memory) => memory,
+            Global::Deferred { memory, .. } => memory,
         }
+    }
+
+    #[inline]
+    pub fn get(&self, id: usize) -> Option<&Allocation> {
+        self.memory().get(id)
     }
 
     /// Whether the writes that are kept aside can no longer be used.
@@ -42,6 +48,8 @@ pub struct Machine<'a> {
     pub checks: Option<Checks>,
     /// Present in a counted run.
     pub profile: Option<Profile>,
+    /// Empty unless the launch asks for it.
+    pub footprint: Footprint,
     pub printed: String,
     pub steps: u64,
     /// Goes up whenever a store changes global memory.
@@ -56,6 +64,7 @@ impl<'a> Machine<'a> {
             log: Log::default(),
             checks: None,
             profile: None,
+            footprint: Footprint::default(),
             printed: String::new(),
             steps: 0,
             global_changes: 0,

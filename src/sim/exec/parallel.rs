@@ -8,6 +8,7 @@
 use super::block::{Block, Pause};
 use super::journal::Journal;
 use super::machine::{Global, Machine};
+use crate::sim::footprint::Footprint;
 use crate::sim::launch::Blocks;
 use crate::sim::limits;
 use crate::sim::link::Linked;
@@ -21,15 +22,21 @@ const MOST_WORKERS: usize = 16;
 /// What one worker's blocks did.
 struct Batch {
     journal: Journal,
-    steps: u64,
+    done: Done,
 }
 
-/// Takes from the front of `blocks` as many as it can, and returns the steps that they took.
-pub fn run(linked: &Linked, memory: &mut Memory, blocks: &mut Blocks) -> u64 {
+#[derive(Default)]
+pub struct Done {
+    pub steps: u64,
+    pub footprint: Footprint,
+}
+
+/// Takes from the front of `blocks` as many as it can.
+pub fn run(linked: &Linked, memory: &mut Memory, blocks: &mut Blocks) -> Done {
     let threads_per_block = u64::from(linked.launch.threads_per_block());
     let workers = linked.launch.host_threads.min(MOST_WORKERS) as u64;
-    let mut steps = 0;
-    while workers > 1 && steps < limits::STEPS_PER_LAUNCH {
+    let mut done = Done::default();
+    while workers > 1 && done.steps < limits::STEPS_PER_LAUNCH {
         let blocks_left = blocks.end - blocks.start;
         if blocks_left * threads_per_block < LEAST_THREADS {
             break;
@@ -43,11 +50,12 @@ pub fn run(linked: &Linked, memory: &mut Memory, blocks: &mut Blocks) -> u64 {
         }
         for batch in batches {
             batch.journal.apply(memory);
-            steps += batch.steps;
+            done.steps += batch.done.steps;
+            done.footprint.include(batch.done.footprint);
         }
         blocks.start = first_block_of(workers);
     }
-    steps
+    done
 }
 
 /// `None` if a thread could not be started, or a batch gave up.
@@ -82,8 +90,9 @@ fn run_batch(linked: &Linked, memory: &Memory, blocks: Blocks) -> Option<Batch> 
         }
         spare = Some(block);
     }
+    let done = Done { steps: machine.steps, footprint: machine.footprint };
     match machine.global {
-        Global::Deferred { journal, .. } => Some(Batch { journal, steps: machine.steps }),
+        Global::Deferred { journal, .. } => Some(Batch { journal, done }),
         Global::Direct(_) => None,
     }
 }

@@ -6,9 +6,9 @@ use super::request::Request;
 use super::step::Step;
 use crate::report::finding::FindingKind;
 use crate::report::profile::Direction;
-use crate::sim::address::Object;
+use crate::sim::address::{self, Object};
 use crate::sim::check::explain::{self, Side};
-use crate::sim::check::{Apart, Clash, Deed, Evidence, Flag, Key, Record, Shadow, Touch, View};
+use crate::sim::check::{Apart, Clash, Deed, Evidence, Flag, Key, Load, Record, Shadow, Touch, View};
 use crate::sim::lane::{has_lane, lanes, thread_of};
 use crate::sim::program::Strength;
 
@@ -20,12 +20,32 @@ struct Race {
 
 impl Step<'_, '_> {
     pub fn check_for_races(&mut self, request: &Request) {
+        if self.put_off(request) {
+            return;
+        }
         if let Some(scope) = request.access.release {
             self.common.order.fence(self.warp.index, request.lanes, scope);
         }
         for race in self.find_races(request) {
             self.report_race(request, race);
         }
+    }
+
+    /// Returns whether this is a load that can wait for a store to race with.
+    #[inline]
+    fn put_off(&mut self, request: &Request) -> bool {
+        let Object::Shared(index) = request.object else { return false };
+        let can_wait = request.direction == Direction::Load
+            && request.access.strength == Strength::Plain
+            && self.common.quiet[index].can_put_off_a_load()
+            && self.machine.checks.as_ref().is_some_and(|checks| checks.has_only_barriers);
+        if can_wait {
+            let positions = request.addresses.map(|address| address::offset(address) as u32);
+            let bytes = request.access.bytes();
+            let load = Load { warp: self.warp.index, lanes: request.lanes, line: self.line(), bytes, positions };
+            self.common.quiet[index].put_off(load);
+        }
+        can_wait
     }
 
     fn find_races(&mut self, request: &Request) -> Vec<Race> {
@@ -35,7 +55,11 @@ impl Step<'_, '_> {
         let mut races = Vec::new();
         let Some(checks) = &mut self.machine.checks else { return races };
         let shadow = match request.object {
-            Object::Shared(index) => &mut self.common.shadows[index],
+            Object::Shared(index) => {
+                let shadow = &mut self.common.shadows[index];
+                self.common.quiet[index].catch_up(direction, shadow, &self.common.order, &checks.channels);
+                shadow
+            }
             Object::Global(id) if checks.global_races => {
                 let bytes = self.machine.global.get(id).map_or(0, |allocation| allocation.bytes.len());
                 checks.shadows.entry(id).or_insert_with(|| Shadow::new(bytes, checks.has_partial_sync))

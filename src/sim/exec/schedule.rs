@@ -19,10 +19,11 @@ struct Parked {
 pub fn run(machine: &mut Machine, blocks: &mut Blocks) -> Result<(), Stop> {
     let threads_per_block = u64::from(machine.linked.launch.threads_per_block());
     let most_parked = (limits::RESIDENT_THREADS / threads_per_block) as usize;
+    let checked_steps = machine.linked.launch.watch.checked_steps;
     let mut parked = VecDeque::new();
     let mut spare = None;
     loop {
-        let out_of_checks = machine.checks.is_some() && machine.steps > limits::CHECKED_STEPS && parked.is_empty();
+        let out_of_checks = machine.checks.is_some() && machine.steps > checked_steps && parked.is_empty();
         let has_room = parked.len() < most_parked && !out_of_checks;
         let mut block = if has_room && let Some(position) = blocks.next() {
             Block::start(machine, position, spare.take())?

@@ -51,6 +51,9 @@ impl Step<'_, '_> {
     /// if the rest may be padding, or other elements.
     #[inline]
     pub fn unset_load(&mut self, request: &Request, skip: usize) -> Unset {
+        if matches!(request.object, Object::Shared(index) if self.common.quiet[index].is_all_set()) {
+            return Unset::NONE;
+        }
         let is_local = request.object.is_local();
         let Some(allocation) = self.allocation(request.object, 0) else { return Unset::NONE };
         if !is_local && allocation.unset.is_empty() {

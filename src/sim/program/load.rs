@@ -1,15 +1,33 @@
 //! From PTX text to a [`Program`]. It starts with the kernel, and takes in another function or a
 //! variable only when something names it. So the rest of the file costs nothing, and cannot fail.
 
-use super::lower::{Lines, Lowering, Name};
-use super::{Function, Op, Program, joins, purpose};
+use super::lower::{LearnersFiles, Lines, Lowering, Name};
+use super::{Call, Function, Op, Program, joins, purpose};
+use crate::sim::ptx::debug::Placed;
 use crate::sim::ptx::{self, Space, Statement};
 use crate::sim::{Hints, Stop, address};
+
+fn unsupported(what: String) -> Stop {
+    Stop::Unsupported { what, line: 0 }
+}
 
 impl Program {
     /// `file` is the name under which the learner's source was compiled.
     pub fn load(ptx: &str, entry: &str, file: &str, hints: &Hints) -> Result<Program, Stop> {
-        let mut program = translate(ptx, entry, file, hints).map_err(|what| Stop::Unsupported { what, line: 0 })?;
+        let module = ptx::parse(ptx).map_err(unsupported)?;
+        let learners = module.files.iter().find(|source| source.path.rsplit('/').next() == Some(file));
+        let files = learners.map(|source| (source.number, 0)).into_iter().collect();
+        Program::lower(&module, &module.sections.describe().placed, entry, &files, hints)
+    }
+
+    pub(super) fn lower<'a>(
+        module: &ptx::Module<'a>,
+        placed: &[Placed<'a>],
+        entry: &str,
+        files: &LearnersFiles,
+        hints: &Hints,
+    ) -> Result<Program, Stop> {
+        let mut program = Lowering::new(module, placed, hints).translate(entry, files).map_err(unsupported)?;
         if program.shared.len() > address::MAX_SHARED_OBJECTS || program.locals.len() > address::MAX_LOCAL_OBJECTS {
             return Err(Stop::OverLimit { what: "the number of shared or local arrays".into(), line: 0 });
         }
@@ -18,22 +36,28 @@ impl Program {
     }
 }
 
-/// An error names what is not supported.
-fn translate(ptx: &str, entry: &str, file: &str, hints: &Hints) -> Result<Program, String> {
-    let module = ptx::parse(ptx)?;
-    let learners_file = module.files.iter().find(|source| source.path.rsplit('/').next() == Some(file));
-    let learners_file = learners_file.map(|source| source.number);
-    let mut lowering = Lowering::new(&module, hints);
-    lowering.function_index(entry).ok_or_else(|| format!("PTX without the kernel {entry}"))?;
-    while let Some(function) = lowering.next_function() {
-        lowering.add_function(function, learners_file)?;
-        lowering.resolve_initialisers()?;
-    }
-    Ok(lowering.program)
-}
-
 impl<'m, 'a> Lowering<'m, 'a> {
-    fn add_function(&mut self, function: &'m ptx::Function<'a>, learners_file: Option<u32>) -> Result<(), String> {
+    /// An error names what is not supported.
+    fn translate(mut self, entry: &str, files: &LearnersFiles) -> Result<Program, String> {
+        self.function_index(entry).ok_or_else(|| format!("PTX without the kernel {entry}"))?;
+        self.add_named_functions(files)?;
+        // The pointer may come from another kernel, and lead to a function that this one never names.
+        if self.program.code.iter().any(|instruction| matches!(instruction.op, Op::Call(Call { function: None, .. }))) {
+            self.name_functions_with_pointers();
+            self.add_named_functions(files)?;
+        }
+        Ok(self.program)
+    }
+
+    fn add_named_functions(&mut self, files: &LearnersFiles) -> Result<(), String> {
+        while let Some(function) = self.next_function() {
+            self.add_function(function, files)?;
+            self.resolve_initialisers()?;
+        }
+        Ok(())
+    }
+
+    fn add_function(&mut self, function: &'m ptx::Function<'a>, files: &LearnersFiles) -> Result<(), String> {
         let start = self.program.code.len();
         self.start_body();
         let parameters = self.declare_parameters(function)?;
@@ -42,12 +66,13 @@ impl<'m, 'a> Lowering<'m, 'a> {
             results.extend(self.declare_parameter(result)?);
         }
         self.spill_addressed_parameters(function);
-        self.add_statements(function, learners_file)?;
+        self.add_statements(function, files)?;
         self.emit(Op::Return, &[], &[]).counted = true;
         self.resolve_jumps()?;
         joins::find_joins(&mut self.program.code, start);
         self.program.functions.push(Function {
             start: start as u32,
+            address: address::of_function(function.name),
             rows: self.body.rows as usize,
             local_bytes: self.body.frame.aligned_bytes(),
             parameters,
@@ -71,8 +96,8 @@ impl<'m, 'a> Lowering<'m, 'a> {
         Ok(rows)
     }
 
-    fn add_statements(&mut self, function: &'m ptx::Function<'a>, learners_file: Option<u32>) -> Result<(), String> {
-        let mut lines = Lines::new(function, learners_file, &self.hints.suspects);
+    fn add_statements(&mut self, function: &'m ptx::Function<'a>, files: &LearnersFiles) -> Result<(), String> {
+        let mut lines = Lines::new(function, files, &self.hints.suspects);
         for statement in &function.body {
             match statement {
                 Statement::OpenBrace => self.body.scopes.open(),

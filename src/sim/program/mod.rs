@@ -7,6 +7,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `load` | walks through the parsed PTX, and calls the others |
+//! | `binary` | keeps the parsed PTX of a whole program, for its many kernels |
 //! | `decode` | gives each instruction its meaning. **To add an instruction, start there** |
 //! | `lower` | the program under construction, and what each name in the PTX stands for |
 //! | `flow`, `joins`, `purpose` | what can be learnt from the finished code without running it |
@@ -14,6 +15,7 @@
 //! | `statement` | what only the source can tell those |
 //! | `instruction` | what the interpreter is given |
 
+mod binary;
 mod decode;
 mod dependence;
 mod flow;
@@ -28,6 +30,7 @@ mod rows;
 mod slice;
 mod statement;
 
+pub use binary::{Binary, Signature};
 pub use dependence::Dependence;
 pub use flow::reaches;
 pub use index::Index;
@@ -37,6 +40,7 @@ pub use rows::{Dimension, Subscripted, Term, find_subscripted};
 pub use slice::{Arrays, Reach, Slice, Trail};
 
 use super::memory::Label;
+use crate::report::sources::Sources;
 use std::ops::Range;
 
 #[derive(Default)]
@@ -51,6 +55,8 @@ pub struct Program {
     pub locals: Vec<LocalSlot>,
     /// The size of each of the kernel's parameters.
     pub parameter_bytes: Vec<usize>,
+    /// The files that its lines count in. Empty unless it is part of a whole program.
+    pub sources: Sources,
 }
 
 impl Program {
@@ -69,6 +75,8 @@ impl Program {
 pub struct Function {
     /// The position of its first instruction in [`Program::code`].
     pub start: u32,
+    /// What a pointer to it holds.
+    pub address: u64,
     pub rows: usize,
     pub local_bytes: usize,
     /// Parameters and results travel in registers, eight bytes to a row.

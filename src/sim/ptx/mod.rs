@@ -33,6 +33,8 @@ pub struct Function<'a> {
     pub results: Vec<Variable<'a>>,
     pub parameters: Vec<Variable<'a>>,
     pub body: Vec<Statement<'a>>,
+    /// In a block. `__launch_bounds__` sets it.
+    pub most_threads: Option<u64>,
 }
 
 impl<'a> Function<'a> {

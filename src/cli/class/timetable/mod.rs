@@ -21,7 +21,7 @@ pub struct Plan {
     days: &'static [&'static [&'static str]],
 }
 
-pub const PLANS: [Plan; 3] = [
+pub const PLANS: [Plan; 4] = [
     Plan { name: "90-minutes", title: "90 minutes", day_minutes: 90, days: &[&["getting-started", "vector-add"]] },
     Plan {
         name: "half-day",
@@ -38,6 +38,7 @@ pub const PLANS: [Plan; 3] = [
             &["reductions", "matmul", "monitoring", "cluster"],
         ],
     },
+    Plan { name: "own-programs", title: "Afterwards: ordinary CUDA programs", day_minutes: 90, days: &[&["cuda-cpp"]] },
 ];
 
 impl Plan {

@@ -14,7 +14,7 @@ use serde::Serialize;
 pub struct Arguments {
     #[command(flatten)]
     database: Database,
-    /// Also build and run the Rust answers. They can do anything that you can
+    /// Also build and run the Rust answers and whole programs. They can do anything that you can
     #[arg(long)]
     run_rust: bool,
     #[arg(long)]

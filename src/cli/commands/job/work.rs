@@ -1,7 +1,7 @@
 //! The work that `job script` and `job submit` are given: a lesson, an exercise, or a person's own command.
 
 use crate::cli::cluster::{Options, Request, Task};
-use crate::cli::course::{Catalogue, Source};
+use crate::cli::course::{Catalogue, Sort, Source};
 use crate::cli::desk;
 use crate::cli::host::Workspace;
 use crate::cli::setup::Setup;
@@ -39,6 +39,7 @@ pub struct Plan {
 enum Needs {
     Nothing,
     Nvrtc,
+    Nvcc,
     RustCells,
 }
 
@@ -72,7 +73,11 @@ impl Plan {
     fn check(request: Request, name: &str) -> Result<Plan> {
         let exercise = Catalogue::load()?.take(name)?;
         let task = Task::warpbook(&exercise.id, &request, ["check", &exercise.id])?;
-        let needs = if exercise.is_kernel() { Needs::Nvrtc } else { Needs::RustCells };
+        let needs = match exercise.sort() {
+            Sort::Kernel => Needs::Nvrtc,
+            Sort::Host => Needs::RustCells,
+            Sort::Program => Needs::Nvcc,
+        };
         Ok(Plan { request, task, needs })
     }
 
@@ -91,6 +96,7 @@ impl Plan {
                 setup.for_a_node(gpu)?;
                 setup.nvidia()
             }
+            Needs::Nvcc => setup.nvcc(),
             Needs::RustCells => desk::prepare_for_a_job(setup, gpu),
         }
     }

@@ -24,7 +24,7 @@ impl Workspace {
         for (number, cell) in (1..).zip(lesson.cells()) {
             let file_name = match cell.kind {
                 Kind::Rust => RUST_FILE,
-                Kind::Cuda => CUDA_FILE,
+                Kind::Cuda | Kind::Program(_) => CUDA_FILE,
                 Kind::Exercise { .. } => continue,
             };
             let key = files::fingerprint([&cell.source]);

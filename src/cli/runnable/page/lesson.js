@@ -7,7 +7,8 @@ import { Workbench } from "./workbench.js";
 /** @type {Record<string, string>} By the kind of cell. */
 const WHY_FIXED = {
   rust: "This cell is Rust, which cannot run in a browser.",
-  exercise: "This exercise is Rust, which cannot run in a browser.",
+  exercise: "This exercise has host code, which cannot run in a browser.",
+  program: "This cell is a whole program, which cannot run in a browser.",
   cuda: "This book has no launch for this cell, so it cannot run in a browser.",
 };
 
@@ -41,7 +42,7 @@ function startKernel(element, cell) {
  * @param {Workbench[]} kernelsAbove
  */
 function startFixedCell(element, kernelsAbove) {
-  const why = WHY_FIXED[element.dataset.kind ?? ""] ?? "";
+  const why = WHY_FIXED[element.dataset.kind?.split(",")[0] ?? ""] ?? "";
   const link = make("a", { href: address("introduction.html#make-it-live") }, "How to run it");
   new Listing(element).element.after(make("p", { class: "wb-fixed" }, `${why} `, link));
 

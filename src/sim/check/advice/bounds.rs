@@ -52,7 +52,7 @@ impl Case<'_> {
     fn past_the_row(&self, row: Row) -> String {
         let length = self.stray.place.label.dimensions[row.axis];
         match self.inclusive_test() {
-            Some(test) if row.subscript == length as i64 => off_by_one(test),
+            Some(test) if row.subscript == length as i64 => off_by_one(&self.scene.name(test.line)),
             _ => format!(
                 "each subscript must stay inside its own dimension, and this one ends at {}: \
                  test it, or make that dimension of `{}` larger",
@@ -94,7 +94,7 @@ impl Case<'_> {
         let name = self.name;
         let is_one_too_far = self.stray.furthest < (place.array_bytes + place.label.stride(self.stray.bytes)) as i64;
         if is_one_too_far && let Some(test) = self.inclusive_test() {
-            return off_by_one(test);
+            return off_by_one(&self.scene.name(test.line));
         }
         let is_per_thread = self.scene.differs_by_thread(&self.index) || self.scene.differs_by_block(&self.index);
         if is_per_thread && let Some(guard) = self.guard() {
@@ -104,7 +104,7 @@ impl Case<'_> {
         match innermost_loop {
             Some(test) if !is_per_thread || self.stray.is_first_thread => format!(
                 "the loop at line {} goes further than `{name}` does: end it sooner, or make `{name}` larger",
-                test.line
+                self.scene.name(test.line)
             ),
             _ if !is_per_thread || self.stray.is_first_thread => {
                 format!("an array of N elements ends at index N - 1: check the index, or make `{name}` larger")
@@ -118,6 +118,7 @@ impl Case<'_> {
 
     fn not_covered_by(&self, line: u32) -> String {
         let name = self.name;
+        let line = self.scene.name(line);
         if self.fills_shared_memory() {
             return format!(
                 "the test on line {line} does not cover this index: in the last block, `{name}` ends \
@@ -161,6 +162,6 @@ impl Case<'_> {
     }
 }
 
-fn off_by_one(test: &Test) -> String {
-    format!("the test on line {} lets one index too many through: use < in place of <=", test.line)
+fn off_by_one(line: &str) -> String {
+    format!("the test on line {line} lets one index too many through: use < in place of <=")
 }

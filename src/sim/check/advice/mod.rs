@@ -26,7 +26,7 @@ pub fn advice(kind: FindingKind, evidence: &Evidence, scene: &Scene) -> Option<S
 /// Names the innermost test on which the threads can disagree.
 fn for_absence(kind: FindingKind, trails: &[Trail], scene: &Scene) -> Option<String> {
     let test = trails.iter().flat_map(|trail| scene.tests_around(trail)).rfind(|test| test.differs_by_thread)?;
-    let line = test.line;
+    let line = scene.name(test.line);
     Some(match kind {
         FindingKind::DivergentBarrier if test.ends_a_loop => format!(
             "threads leave the loop at line {line} after different numbers of rounds. Make it run equally often \

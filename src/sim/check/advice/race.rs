@@ -60,7 +60,8 @@ impl Case<'_> {
     }
 
     fn within_a_block(&self) -> String {
-        let Case { first_line, last_line, .. } = self;
+        let first_line = self.scene.name(self.first_line);
+        let last_line = self.scene.name(self.last_line);
         let Wait { call, warning } = self.wait();
         let both_write = self.clash.earlier.direction == Store && self.clash.later.direction == Store;
         let end_every_round =
@@ -89,6 +90,7 @@ impl Case<'_> {
                  variable, call {call}, then write, and call {call} again{warning}"
             )
         } else if let Some(barrier) = self.barrier_between() {
+            let barrier = self.scene.name(barrier);
             format!(
                 "the barrier on line {barrier} is not enough, since a thread can come to line {first_line} again while \
                  another is still on line {last_line}: put a second {call} after line {last_line}, or before \
@@ -113,15 +115,22 @@ impl Case<'_> {
             && self.loop_around_both().is_none_or(|around| !self.is_inside(outer, around));
         let admits_whole_warps = self.clash.is_whole_warp || inner.is_some();
         if self.clash.furthest_apart == Apart::Lanes && holds_all_the_work && admits_whole_warps {
-            let mut warning =
-                format!(". A barrier for the whole block cannot go under the test on line {}", outer.line);
+            let mut warning = format!(
+                ". A barrier for the whole block cannot go under the test on line {}",
+                self.scene.name(outer.line)
+            );
             if let Some(inner) = inner {
-                warning +=
-                    &format!(". Every lane must reach the call, so keep it outside the test on line {}", inner.line);
+                warning += &format!(
+                    ". Every lane must reach the call, so keep it outside the test on line {}",
+                    self.scene.name(inner.line)
+                );
             }
             return Wait { call: "__syncwarp()", warning };
         }
-        let warning = format!(". Every thread must reach it, so keep it outside the test on line {}", outer.line);
+        let warning = format!(
+            ". Every thread must reach it, so keep it outside the test on line {}",
+            self.scene.name(outer.line)
+        );
         Wait { call: "__syncthreads()", warning }
     }
 

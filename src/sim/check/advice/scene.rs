@@ -26,6 +26,11 @@ pub struct Test {
 }
 
 impl Scene<'_> {
+    /// What follows the word "line" in advice.
+    pub fn name(&self, line: u32) -> String {
+        self.code.program.sources.name_line(line)
+    }
+
     /// The tests that a thread has passed to get to the end of `trail`, outermost first.
     pub fn tests_around(&self, trail: &[u32]) -> Vec<Test> {
         let mut tests = Vec::new();

@@ -5,10 +5,13 @@ use crate::sim::Suspect;
 use crate::sim::ptx::{Function, Location, Position, Statement};
 use rustc_hash::FxHashMap;
 
+/// For the number of each of the learner's files, how many lines come before it.
+pub type LearnersFiles = FxHashMap<u32, u32>;
+
 /// Follows the directives of one function, in order.
 pub struct Lines<'m, 'a> {
     function: &'m Function<'a>,
-    learners_file: Option<u32>,
+    files: &'m LearnersFiles,
     /// The learner's line for each position so far. A call inlined within another finds its line here.
     known: FxHashMap<Position, u32>,
     /// The compiler's warnings that have no place in the code yet.
@@ -16,17 +19,15 @@ pub struct Lines<'m, 'a> {
 }
 
 impl<'m, 'a> Lines<'m, 'a> {
-    pub fn new(function: &'m Function<'a>, learners_file: Option<u32>, suspects: &'m [Suspect]) -> Self {
-        Lines { function, learners_file, known: FxHashMap::default(), suspects: suspects.iter().collect() }
+    pub fn new(function: &'m Function<'a>, files: &'m LearnersFiles, suspects: &'m [Suspect]) -> Self {
+        Lines { function, files, known: FxHashMap::default(), suspects: suspects.iter().collect() }
     }
 
     pub fn learners_line(&mut self, location: Location) -> Option<u32> {
-        let line = if self.is_learners(location.at) {
-            location.at.line
-        } else {
+        let line = self.own_line(location.at).or_else(|| {
             let call = location.inlined_at?;
-            if self.is_learners(call) { call.line } else { *self.known.get(&call)? }
-        };
+            self.own_line(call).or_else(|| self.known.get(&call).copied())
+        })?;
         // The compiler gives line 0 to code that belongs to no one line.
         if line == 0 {
             return None;
@@ -35,8 +36,10 @@ impl<'m, 'a> Lines<'m, 'a> {
         Some(line)
     }
 
-    fn is_learners(&self, position: Position) -> bool {
-        Some(position.file) == self.learners_file
+    /// `None` outside the learner's files.
+    fn own_line(&self, position: Position) -> Option<u32> {
+        let lines_before = self.files.get(&position.file)?;
+        Some(if position.line == 0 { 0 } else { position.line.saturating_add(*lines_before) })
     }
 
     /// The warnings whose statement starts here. Each is given out once.

@@ -12,7 +12,7 @@ mod names;
 mod symbols;
 
 pub use frame::variable_offset;
-pub use lines::Lines;
+pub use lines::{LearnersFiles, Lines};
 pub use names::Name;
 
 use super::{CARRY, Constant, Flow, Instruction, Op, Program, SINK, Source};
@@ -29,7 +29,7 @@ pub struct Lowering<'m, 'a> {
     pub body: Body<'m, 'a>,
     module: &'m ptx::Module<'a>,
     /// The variables that the debug information describes.
-    placed: Vec<Placed<'a>>,
+    placed: &'m [Placed<'a>],
     /// Where each constant is in `program.constants`.
     constant_indices: FxHashMap<Constant, u32>,
 }
@@ -50,14 +50,14 @@ pub struct Body<'m, 'a> {
 }
 
 impl<'m, 'a> Lowering<'m, 'a> {
-    pub fn new(module: &'m ptx::Module<'a>, hints: &'m Hints) -> Self {
+    pub fn new(module: &'m ptx::Module<'a>, placed: &'m [Placed<'a>], hints: &'m Hints) -> Self {
         let mut lowering = Lowering {
             program: Program::default(),
             hints,
             symbols: symbols::Symbols::default(),
             body: Body::default(),
             module,
-            placed: module.sections.variables(),
+            placed,
             constant_indices: FxHashMap::default(),
         };
         // `Source::ZERO` is the first constant.

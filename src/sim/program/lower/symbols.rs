@@ -45,6 +45,21 @@ impl<'m, 'a> Lowering<'m, 'a> {
         Some(named.len() - 1)
     }
 
+    /// Names every function whose address is in a variable or is moved to a register, anywhere in the file.
+    pub fn name_functions_with_pointers(&mut self) {
+        let module = self.module;
+        let instructions = module.functions.iter().flat_map(ptx::Function::instructions);
+        let moved = instructions.filter(|next| next.opcode.starts_with("mov")).flat_map(|next| &next.operands);
+        for operand in module.variables.iter().flat_map(|variable| &variable.init).chain(moved) {
+            let whole = if let Operand::Masked { address, .. } = operand { address } else { operand };
+            if let Operand::Name { name, .. } = whole
+                && !name.starts_with('%')
+            {
+                self.function_index(name);
+            }
+        }
+    }
+
     /// The first function that has been named and not yet lowered.
     pub fn next_function(&self) -> Option<&'m ptx::Function<'a>> {
         self.symbols.functions.get(self.program.functions.len()).copied()
@@ -67,14 +82,14 @@ impl<'m, 'a> Lowering<'m, 'a> {
         }
     }
 
-    fn symbol_address(&mut self, name: &'a str) -> Option<Constant> {
+    pub fn symbol_address(&mut self, name: &'a str) -> Option<Constant> {
         if let Some(&known) = self.symbols.addresses.get(name) {
             return Some(known);
         }
         let address = match self.symbols.declared.get(name) {
             Some(&variable) if variable.space == Space::Shared => self.add_shared_array(variable),
             Some(&variable) => self.add_variable(variable),
-            None => Constant::Bits(Object::Function(self.function_index(name)?).address()),
+            None => self.function_index(name).map(|_| Constant::Bits(address::of_function(name)))?,
         };
         self.symbols.addresses.insert(name, address);
         Some(address)
@@ -87,7 +102,7 @@ impl<'m, 'a> Lowering<'m, 'a> {
             return shared_address(index);
         }
         self.program.shared.push(SharedArray {
-            label: label_of(declaration, self.hints, &self.placed),
+            label: label_of(declaration, self.hints, self.placed),
             bytes: if is_dynamic { None } else { Some(declaration.bytes) },
             align: declaration.align,
             reserved: false,
@@ -110,7 +125,7 @@ impl<'m, 'a> Lowering<'m, 'a> {
         let index = self.program.variables.len();
         self.program.variables.push(Variable {
             symbol: declaration.name.into(),
-            label: label_of(declaration, self.hints, &self.placed),
+            label: label_of(declaration, self.hints, self.placed),
             bytes: declaration.bytes,
             constant: declaration.space == Space::Constant,
             element_bytes: declaration.element_bytes,

@@ -21,6 +21,9 @@ pub struct Entry {
     pub line: u32,
     /// For a struct: its fields and base classes.
     pub members: Vec<Member>,
+    /// For a function.
+    pub symbol: Option<String>,
+    pub parameters: Vec<UnitOffset>,
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +59,12 @@ impl Entries {
             {
                 let is_bit_field = raw.attr(dw::DW_AT_bit_size).is_some();
                 parent.members.push(if is_bit_field { Member::BitField } else { Member::Whole(raw.offset()) });
+            }
+            if raw.tag() == dw::DW_TAG_formal_parameter
+                && let Some(parent) = ancestors.last()
+                && let Some(parent) = entries.by_offset.get_mut(parent)
+            {
+                parent.parameters.push(raw.offset());
             }
             // Each dimension is an entry of its own, after its array's.
             if let Some(count) = raw.attr(dw::DW_AT_count)
@@ -98,12 +107,17 @@ impl Entry {
             address: None,
             line: 0,
             members: Vec::new(),
+            symbol: None,
+            parameters: Vec::new(),
         };
         for attribute in raw.attrs() {
             let number = attribute.udata_value().unwrap_or(0);
             match (attribute.name(), attribute.value()) {
                 (dw::DW_AT_name, AttributeValue::String(name)) => entry.name = Some(name.to_string_lossy().into()),
                 (dw::DW_AT_type | dw::DW_AT_abstract_origin, AttributeValue::UnitRef(to)) => entry.refers_to = Some(to),
+                (dw::DW_AT_MIPS_linkage_name | dw::DW_AT_linkage_name, AttributeValue::String(symbol)) => {
+                    entry.symbol = Some(symbol.to_string_lossy().into())
+                }
                 (dw::DW_AT_byte_size, _) => entry.bytes = number as usize,
                 (dw::DW_AT_decl_line, _) => entry.line = number as u32,
                 (dw::DW_AT_location, AttributeValue::Exprloc(code)) => entry.address = Address::read(code, encoding),

@@ -11,6 +11,7 @@ use crate::sim::SHAPE_PREFIX;
 use crate::sim::memory::Label;
 use entry::{Entries, Entry};
 use gimli::constants as dw;
+use rustc_hash::FxHashMap;
 use shape::Shape;
 
 /// The two sections that we read, assembled. A symbol's "address" is its index in `symbols`.
@@ -39,6 +40,42 @@ pub struct Placed<'a> {
     pub line: u32,
 }
 
+/// How a kernel's parameter was declared.
+#[derive(Clone)]
+pub struct KernelParameter {
+    /// For a pointer, it describes what is pointed to.
+    pub label: Label,
+    pub is_pointer: bool,
+    pub points_to_const: bool,
+}
+
+#[derive(Default)]
+pub struct Described<'a> {
+    pub placed: Vec<Placed<'a>>,
+    /// By the function's symbol.
+    pub parameters: FxHashMap<String, Vec<KernelParameter>>,
+}
+
+impl<'a> Described<'a> {
+    pub fn include(&mut self, other: Described<'a>) {
+        self.placed.extend(other.placed);
+        self.parameters.extend(other.parameters);
+    }
+}
+
+fn parameter(declared: &Entry, entries: &Entries) -> KernelParameter {
+    let name = entries.chain(declared).find_map(|entry| entry.name.as_deref().filter(|_| entry.tag == declared.tag));
+    let name = name.unwrap_or("a buffer");
+    let pointer = entries.chain(declared).find(|entry| entry.tag == dw::DW_TAG_pointer_type);
+    let target = pointer.and_then(|pointer| entries.get(pointer.refers_to?));
+    let label = match target.and_then(|target| Shape::of(target, entries)) {
+        Some(shape) => Label { scalar: false, dimensions: Vec::new(), ..shape.label(name) },
+        None => Label::untyped(name),
+    };
+    let points_to_const = target.is_some_and(|target| target.tag == dw::DW_TAG_const_type);
+    KernelParameter { label, is_pointer: pointer.is_some(), points_to_const }
+}
+
 impl<'a> Sections<'a> {
     pub(super) fn push(&mut self, section: &str, datum: Datum<'a>, datum_bytes: usize) {
         let section = match section {
@@ -57,13 +94,20 @@ impl<'a> Sections<'a> {
     }
 
     /// Debug information only improves messages and bounds, so any that cannot be read is left out.
-    pub fn variables(&self) -> Vec<Placed<'a>> {
+    pub fn describe(&self) -> Described<'a> {
         let entries = Entries::read(&self.info, &self.abbreviations).unwrap_or_default();
         let mut placed: Vec<_> = entries.all().filter_map(|entry| self.place(entry, &entries)).collect();
         placed.sort_by(|a, b| {
             a.symbol.cmp(&b.symbol).then(a.offset.cmp(&b.offset)).then(a.label.name.cmp(&b.label.name))
         });
-        placed
+        let mut parameters = FxHashMap::default();
+        for function in entries.all().filter(|entry| !entry.parameters.is_empty()) {
+            if let Some(symbol) = &function.symbol {
+                let declared = function.parameters.iter().filter_map(|&offset| entries.get(offset));
+                parameters.insert(symbol.clone(), declared.map(|entry| parameter(entry, &entries)).collect());
+            }
+        }
+        Described { placed, parameters }
     }
 
     fn place(&self, variable: &Entry, entries: &Entries) -> Option<Placed<'a>> {

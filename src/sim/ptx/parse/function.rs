@@ -9,12 +9,14 @@ pub fn function<'a>(cursor: &mut Cursor<'a>) -> Parsed<Option<Function<'a>>> {
     let results = variable::parameters(cursor)?;
     let name = cursor.take()?;
     let parameters = variable::parameters(cursor)?;
+    let mut most_threads = None;
     loop {
         match cursor.take()? {
             ";" => return Ok(None),
-            "{" => return Ok(Some(Function { name, results, parameters, body: body(cursor)? })),
+            "{" => return Ok(Some(Function { name, results, parameters, body: body(cursor)?, most_threads })),
+            ".maxntid" => most_threads = Some(operand::number(cursor)?),
             ".pragma" => cursor.skip_through(";")?,
-            _ => {} // tuning directives such as .maxntid
+            _ => {} // tuning directives such as .minnctapersm
         }
     }
 }
