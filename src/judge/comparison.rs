@@ -26,6 +26,7 @@ pub struct Comparison<'a> {
     /// The width, for a matrix.
     pub columns: Option<usize>,
     pub grid: [u64; 3],
+    pub threads_per_block: usize,
 }
 
 impl Comparison<'_> {

@@ -68,6 +68,7 @@ fn wrong_output(case: &Case, input: &Input, got: Contents, expected: &[u8]) -> R
         scalar: argument.scalar,
         columns,
         grid: case.grid,
+        threads_per_block: case.block.iter().product::<u64>() as usize,
     };
     // The exercise's author knows more about its mistakes than any general pattern does.
     Ok(identify::known_slip(case, &comparison)?.or_else(|| comparison.diagnose()))

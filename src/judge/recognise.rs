@@ -44,7 +44,10 @@ impl Comparison<'_> {
         }
         let right = self.length() - wrong.len();
         let Some(columns) = self.columns.filter(|_| down > 1) else {
-            return right == wrong[0] && self.length().div_ceil(right) == blocks;
+            // Each thread has some elements, or some threads have one.
+            let threads = self.threads_per_block;
+            let is_a_share = right.is_multiple_of(threads) || threads.is_multiple_of(right);
+            return is_a_share && right == wrong[0] && self.length().div_ceil(right) == blocks;
         };
         let width = wrong[0].min(columns);
         let height = right / width;
@@ -166,6 +169,7 @@ mod tests {
             scalar: Scalar::F64,
             columns: Some(30),
             grid: [2, 2, 1],
+            threads_per_block: 256,
         };
         comparison.diagnose().map(|mismatch| mismatch.code)
     }
@@ -188,7 +192,7 @@ mod tests {
         assert_eq!(code(|at, want| Some(want[(at + 1) % 600])).as_deref(), Some("shifted"));
         assert_eq!(code(|at, want| Some(want[at] * 2.0)).as_deref(), Some("scaled"));
         assert_eq!(code(|at, want| Some(want[at] + 1e-6)).as_deref(), Some("imprecise"));
-        assert_eq!(code(|at, want| Some(if at % 30 == 29 { 9.0 } else { want[at] })).as_deref(), Some("edges"));
+        assert_eq!(code(|at, want| Some(want[at] + f64::from(at % 30 == 29))).as_deref(), Some("edges"));
         assert_eq!(code(|at, want| Some(want[at] - 0.5)).as_deref(), Some("too-small"));
         assert_eq!(code(|at, want| Some((3.0 * want[at]).floor())).as_deref(), Some("truncated"));
         assert_eq!(code(|_, _| Some(1.5)).as_deref(), Some("same-value"));

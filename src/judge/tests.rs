@@ -232,7 +232,7 @@ fn a_wrong_result_is_named_by_its_pattern() {
 #[test]
 fn a_right_but_wasteful_answer_misses_the_budget() {
     let reloads = Ptx::with("mov.f32 %f2, %f1", "ld.global.f32 %f2, [%rd4]");
-    assert_fails(Ok(reloads), "reloads", "element: 8 (budget: at most 4)\nLoad each element once.");
+    assert_fails(Ok(reloads), "reloads", "element: 8 (budget: at most 4)\nMost of that is on line 1. Load each");
 }
 
 #[test]
