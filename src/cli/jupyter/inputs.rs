@@ -29,7 +29,9 @@ pub struct Inputs(Vec<Input>);
 
 impl Inputs {
     pub fn add(&mut self, count: u32, code: &str, result: Option<String>) {
-        self.0.push(Input { count, code: code.into(), result });
+        if !code.trim().is_empty() {
+            self.0.push(Input { count, code: code.into(), result });
+        }
     }
 
     pub fn answer(&self, query: &HistoryQuery) -> Vec<Entry> {

@@ -4,7 +4,7 @@ use super::kernels::{self, CellId, Run};
 use super::{Outcome, Session, Sink, failed, with_setup};
 use crate::cli::course::Output;
 use crate::cli::host::process;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use std::sync::atomic::AtomicBool;
 use warpbook::internal::Source;
 
@@ -38,12 +38,16 @@ fn compile(text: &str, interrupt: &AtomicBool, sink: Sink) -> Result<Source> {
     if !warnings.is_empty() {
         sink(Output::Notice(warnings));
     }
-    if let Some(note) = source.host_code_note() {
-        sink(Output::Notice(note));
-    }
+    let skipped = source.host_code_note();
     if source.kernel_names().is_empty() {
-        let note = "This cell defines no kernel. A kernel starts with __global__ void, and sees only its own cell.";
-        sink(Output::Notice(note.into()));
+        let complaint = "This cell defines no kernel. A kernel starts with __global__ void, and sees only its own cell.";
+        // A misspelt keyword makes a kernel host code. Its earlier version must not run in its place.
+        if let Some(skipped) = skipped {
+            bail!("{complaint}\nnote: {skipped}");
+        }
+        sink(Output::Notice(complaint.into()));
+    } else if let Some(skipped) = skipped {
+        sink(Output::Notice(skipped));
     }
     Ok(source)
 }
