@@ -183,7 +183,7 @@ impl Ready {
     fn show_values(&self, sheet: &mut Sheet, kernel: &Kernel, replay: &Replay) {
         let buffers = self.contents(kernel);
         let expected = replay.expected.as_ref();
-        match expected.map(|expected| values::compare(&buffers, expected, self.shape.grid)) {
+        match expected.map(|expected| values::compare(&buffers, expected, self.shape)) {
             None => sheet.paragraph("wb-pass", "No fault was found."),
             Some(Agreement::Agrees) => {
                 sheet.paragraph("wb-pass", "No fault was found, and the values are those that the lesson expects.");

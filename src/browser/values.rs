@@ -2,6 +2,7 @@
 
 use super::course::{Detail, Expected, Output};
 use super::sheet::Sheet;
+use crate::device::shape::Shape;
 use crate::element::Scalar;
 use crate::judge::{Comparison, Mismatch};
 use crate::report::significant;
@@ -53,13 +54,13 @@ pub enum Agreement {
     Unlike,
 }
 
-pub fn compare(buffers: &[Contents], expected: &Expected, grid: [u32; 3]) -> Agreement {
+pub fn compare(buffers: &[Contents], expected: &Expected, shape: Shape) -> Agreement {
     for output in &expected.outputs {
         let found = buffers.iter().find(|buffer| buffer.index == output.index && buffer.scalar == output.scalar);
         let Some(buffer) = found.filter(|buffer| buffer.bytes.len() == output.bytes.0.len()) else {
             return Agreement::Unlike;
         };
-        if let Some(mismatch) = buffer.mismatch(output, expected, grid) {
+        if let Some(mismatch) = buffer.mismatch(output, expected, shape) {
             return Agreement::Differs(mismatch);
         }
     }
@@ -71,7 +72,7 @@ impl Contents<'_> {
         self.bytes.len() / self.scalar.bytes()
     }
 
-    fn mismatch(&self, output: &Output, expected: &Expected, grid: [u32; 3]) -> Option<Mismatch> {
+    fn mismatch(&self, output: &Output, expected: &Expected, shape: Shape) -> Option<Mismatch> {
         let numbers = |bytes: &[u8]| -> Vec<f64> {
             bytes.chunks(self.scalar.bytes()).map(|element| self.scalar.decode(element)).collect()
         };
@@ -90,7 +91,8 @@ impl Contents<'_> {
             absolute: expected.tolerance,
             scalar: self.scalar,
             columns: expected.columns,
-            grid: grid.map(u64::from),
+            grid: shape.grid.map(u64::from),
+            threads_per_block: shape.threads_per_block() as usize,
         };
         comparison.diagnose()
     }

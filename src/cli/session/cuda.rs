@@ -40,7 +40,8 @@ fn compile(text: &str, interrupt: &AtomicBool, sink: Sink) -> Result<Source> {
     }
     let skipped = source.host_code_note();
     if source.kernel_names().is_empty() {
-        let complaint = "This cell defines no kernel. A kernel starts with __global__ void, and sees only its own cell.";
+        let complaint =
+            "This cell defines no kernel. A kernel starts with __global__ void, and sees only its own cell.";
         // A misspelt keyword makes a kernel host code. Its earlier version must not run in its place.
         if let Some(skipped) = skipped {
             bail!("{complaint}\nnote: {skipped}");
