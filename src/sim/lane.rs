@@ -5,6 +5,11 @@
 /// One value for each lane of a warp.
 pub type Row = [u64; 32];
 
+/// A row that starts a cache line, so that no vector instruction has to read two.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[repr(align(64))]
+pub struct Aligned(pub Row);
+
 pub const ALL_LANES: u32 = u32::MAX;
 
 /// The lanes of a mask, lowest first.
@@ -28,9 +33,19 @@ pub fn lanes_where(test: impl Fn(usize) -> bool) -> u32 {
 }
 
 /// The lanes in which a predicate is true.
-#[inline]
+#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
 pub fn true_lanes(predicate: &Row) -> u32 {
-    lanes_where(|lane| predicate[lane] & 1 == 1)
+    let mut mask = 0;
+    for (lane, value) in predicate.iter().enumerate() {
+        mask |= (value & 1) << lane;
+    }
+    mask as u32
+}
+
+/// Processors of the oldest kind that we build for have no instruction to count bits.
+#[inline]
+pub fn count_lanes(mask: u32) -> u64 {
+    if mask == ALL_LANES { 32 } else { mask.count_ones().into() }
 }
 
 /// The lowest lane of a mask, or 0 if it is empty.

@@ -4,7 +4,7 @@
 //! for, such as "parameter 2". Linking turns each into a row of real values.
 
 use super::address::Object;
-use super::lane::Row;
+use super::lane::Aligned;
 use super::launch::{Argument, Launch, Variables};
 use super::memory::{Allocation, Memory, word_of};
 use super::program::{Constant, Program, Variable};
@@ -15,7 +15,7 @@ use std::ops::Range;
 pub struct Linked<'a> {
     pub launch: &'a Launch<'a>,
     /// The value of each of the program's constants.
-    pub constants: Vec<Row>,
+    pub constants: Vec<Aligned>,
     /// Where each array lies in a block's shared memory.
     pub shared: Vec<Range<usize>>,
 }
@@ -29,7 +29,7 @@ pub fn link<'a>(
 ) -> Result<Linked<'a>, Stop> {
     let shared = lay_out_shared(launch)?;
     let values = place_variables(launch.program, launch.arguments, memory, variables, temporary)?;
-    let constants = launch.program.constants.iter().map(|&constant| [values.of(constant); 32]).collect();
+    let constants = launch.program.constants.iter().map(|&constant| Aligned([values.of(constant); 32])).collect();
     Ok(Linked { launch, constants, shared })
 }
 

@@ -1,7 +1,7 @@
 //! What one warp's memory request costs: sectors of global memory, or passes over the shared banks.
 
 use super::address;
-use super::lane::{Row, lanes, lowest_lanes};
+use super::lane::{ALL_LANES, Row, lanes, lowest_lanes};
 use crate::report::profile::{BANKS, SECTOR_BYTES};
 
 const BANK_BYTES: i64 = 4;
@@ -38,10 +38,24 @@ pub fn bank_passes(addresses: &Row, mask: u32, width_bytes: usize) -> Passes {
 
 /// A bank serves one word a pass, to any number of lanes.
 fn words_in_busiest_bank(addresses: &Row, mask: u32) -> u64 {
+    if mask == ALL_LANES && has_no_conflict(addresses) {
+        return 1;
+    }
     let mut words_in_bank = [0; BANKS as usize];
     let word_of = |lane: usize| address::offset(addresses[lane]) / BANK_BYTES;
     for_each_distinct(mask, word_of, |word| words_in_bank[word.rem_euclid(BANKS) as usize] += 1);
     words_in_bank.into_iter().max().unwrap_or(0)
+}
+
+/// Most requests have none, and this needs no sorting: every lane must want the last word that its bank was asked for.
+fn has_no_conflict(addresses: &Row) -> bool {
+    let words = addresses.map(|address| address as u32 / BANK_BYTES as u32);
+    let bank_of = |word: u32| word as usize % BANKS as usize;
+    let mut last_in_bank = [0; BANKS as usize];
+    for word in words {
+        last_in_bank[bank_of(word)] = word;
+    }
+    words.into_iter().fold(0, |differences, word| differences | (last_in_bank[bank_of(word)] ^ word)) == 0
 }
 
 /// Visits each value once, however many lanes have it.

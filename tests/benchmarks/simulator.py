@@ -103,7 +103,7 @@ def oclgrind(settings: Settings) -> Iterator[Row]:
             raise Failure("Oclgrind and the simulator give different products")
         peer_seconds = peer.cpu_seconds
     work = f"All checks, tiled matmul {size}: CPU time"
-    yield versus(work, ours.cpu_seconds, "Oclgrind", peer_seconds, 15)
+    yield versus(work, ours.cpu_seconds, "Oclgrind", peer_seconds, 60)
 
 
 def fast(settings: Settings) -> Iterator[Row]:

@@ -70,7 +70,12 @@ impl Program {
     }
 
     fn does_as_the_card(&self, ran: &Ran) {
-        assert_eq!(ran.stdout, self.on_the_card()["stdout"].as_str().expect("run record.py"), "{}", ran.text);
+        // The real cuBLAS complains on stdout. Ours gives a note.
+        let own_lines = |text: &str| {
+            text.split_inclusive('\n').filter(|line| !line.starts_with(" ** On entry to")).collect::<String>()
+        };
+        let recorded = own_lines(self.on_the_card()["stdout"].as_str().expect("run record.py"));
+        assert_eq!(own_lines(&ran.stdout), recorded, "{}", ran.text);
         assert_eq!(ran.status, self.on_the_card()["exit"], "{}", ran.text);
     }
 

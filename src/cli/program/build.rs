@@ -74,7 +74,7 @@ impl Target {
         let cuda_files = files.iter().filter(is_cuda).count();
         // nvcc knows only the ending in small letters. Files may call each other's device functions.
         words.extend((cuda_files == files.len()).then_some(["-x", "cu"]).into_iter().flatten().map(OsString::from));
-        words.extend((cuda_files > 1).then_some("-rdc=true".into()));
+        words.push(if cuda_files > 1 { "-rdc=true" } else { "--no-device-link" }.into());
         words.extend(files.iter().map(|file| {
             if file.to_string_lossy().starts_with('-') { Path::new(".").join(file) } else { file.clone() }.into()
         }));
@@ -120,11 +120,14 @@ pub fn for_the_simulator(words: &[OsString], scratch: &Scratch) -> Result<Comman
         return Ok(nvcc);
     };
     write_our_path(scratch.path())?;
-    // The profile would choose the real cicc, so all that it says is said here.
+    // The profile would choose the real cicc and fatbinary, so all that it says is said here.
     nvcc.args(["--dont-use-profile", "--libdevice-directory"]).arg(toolkit.join("nvvm/libdevice"));
-    nvcc.env("CICC_PATH", stand_in()).env("WARPBOOK_CICC", toolkit.join("nvvm/bin/cicc"));
+    nvcc.env("CICC_PATH", stand_in()).env("WARPBOOK_TOOLKIT", &toolkit);
     let path = std::env::var_os("PATH").unwrap_or_default();
-    nvcc.env("PATH", std::env::join_paths([toolkit.join("bin")].into_iter().chain(std::env::split_paths(&path)))?);
+    nvcc.env(
+        "PATH",
+        std::env::join_paths([stand_in(), toolkit.join("bin")].into_iter().chain(std::env::split_paths(&path)))?,
+    );
     // Ours come before any that a Makefile names, such as those of a toolkit that is installed.
     for (flag, folder) in [
         ("-I", stand_in().join("include")),

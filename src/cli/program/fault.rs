@@ -48,8 +48,13 @@ impl Fault {
         Fault { finding: self.finding.note(note), ..self }
     }
 
+    pub fn sites(&self) -> impl Iterator<Item = Site> {
+        self.finding.labels.iter().filter_map(|(line, _)| self.sources.locate(*line))
+    }
+
+    /// Where it happens.
     pub fn site(&self) -> Option<Site> {
-        self.finding.labels.iter().rev().find_map(|(line, _)| self.sources.locate(*line))
+        self.sites().last()
     }
 
     pub fn rich(&self) -> Vec<Rich> {

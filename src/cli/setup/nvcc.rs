@@ -20,6 +20,7 @@ pub const LINK_VARIABLE: &str = "WARPBOOK_LINK";
 pub const ADDRESSES: Range<u64> = 0x2000_0000_0000..0x5000_0000_0000;
 
 const REAL_RUNTIME: &str = "lib/libcudart.so.13";
+const WRAPPED_TOOLS: [&str; 2] = ["cicc", "fatbinary"];
 /// Makefiles name these. The stand-in holds all that we have of each.
 const LIBRARIES: [&str; 5] = ["cudart_static", "cudart", "cublas", "cublas_static", "cuda"];
 
@@ -67,7 +68,7 @@ pub fn stand_in_version() -> u64 {
     u64::from_str_radix(&fingerprint()[..15], 16).unwrap_or_default()
 }
 
-/// The folder with the stand-in's libraries, its `include`, and our `cicc`.
+/// The folder with the stand-in's libraries, its `include`, and our wrappers for nvcc's tools.
 pub fn stand_in() -> PathBuf {
     home().join(format!("runtime-{}", &fingerprint()[..10]))
 }
@@ -102,8 +103,10 @@ impl Setup<'_> {
         let sources = embedded::files(&embedded::STAND_IN);
         embedded::unpack(sources.iter().copied(), stage.path())?;
         embedded::unpack(sources.iter().copied().filter(|file| file.path().starts_with("include")), folder)?;
-        std::fs::copy(stage.path().join("cicc.sh"), folder.join("cicc"))?;
-        std::fs::set_permissions(folder.join("cicc"), std::fs::Permissions::from_mode(0o755))?;
+        for tool in WRAPPED_TOOLS {
+            std::fs::copy(stage.path().join(format!("{tool}.sh")), folder.join(tool))?;
+            std::fs::set_permissions(folder.join(tool), std::fs::Permissions::from_mode(0o755))?;
+        }
 
         // One object, so that a program gets all of it, `malloc` too, or none.
         let mut whole = limits_header();

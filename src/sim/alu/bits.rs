@@ -23,6 +23,7 @@ pub fn decode(opcode: &Opcode, int: Integer) -> Option<Alu> {
         "clz" => Alu::each(move |[a, ..]| (a << unused_bits).leading_zeros().min(int.bits).into()),
         "brev" => Alu::each(move |[a, ..]| a.reverse_bits() >> unused_bits),
         "bfind" => find_highest_bit(opcode, int),
+        "bmsk" => bit_mask(opcode),
         "fns" => Alu::each(find_nth_bit),
         "bfe" => Alu::each(move |inputs| extract_field(int, inputs)),
         "bfi" => Alu::each(move |inputs| insert_field(int, inputs)),
@@ -57,6 +58,16 @@ fn funnel_shift(opcode: &Opcode) -> Alu {
         let both = join_words(low, high);
         let by = if clamps { (by as u32).min(32) } else { by as u32 % 32 };
         if leftwards { (both << by) >> 32 } else { both >> by }
+    })
+}
+
+/// So many set bits, from a position upwards.
+fn bit_mask(opcode: &Opcode) -> Alu {
+    let clamps = opcode.has("clamp");
+    Alu::each(move |[position, width, ..]| {
+        let [position, width] =
+            [position, width].map(|raw| if clamps { (raw as u32).min(32) } else { raw as u32 % 32 });
+        ((1 << width) - 1) << position
     })
 }
 

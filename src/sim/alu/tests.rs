@@ -129,3 +129,11 @@ fn conversions_round_and_saturate() {
         assert_same(from_unsigned(a, 0, 0), a as f32, a);
     }
 }
+
+#[test]
+fn a_bit_mask_is_cut_at_the_end_of_its_word() {
+    assert_eq!(run("bmsk.clamp.b32")(1, 2, 0) as u32, 0b110);
+    assert_eq!(run("bmsk.clamp.b32")(28, 40, 0) as u32, 0xf000_0000);
+    assert_eq!(run("bmsk.clamp.b32")(32, 1, 0) as u32, 0);
+    assert_eq!(run("bmsk.wrap.b32")(33, 34, 0) as u32, 0b110);
+}

@@ -13,7 +13,7 @@ use crate::sim::alu::Integer;
 use crate::sim::alu::atomic::Update;
 use crate::sim::check::{Unset, Use};
 use crate::sim::footprint::Usage;
-use crate::sim::lane::{Row, first_lane, lanes, lanes_where};
+use crate::sim::lane::{Aligned, Row, first_lane, lanes, lanes_where};
 use crate::sim::limits;
 use crate::sim::program::{Access, Arrays, Instruction, Op, Strength};
 
@@ -36,11 +36,11 @@ impl Step<'_, '_> {
         };
         let is_poll = access.strength != Strength::Plain && direction != Direction::Store;
         self.polled |= is_poll;
-        let mut addresses = [0; 32];
-        locate(self.read(instruction.inputs[0]), access, &mut addresses);
+        let Aligned(addresses) = &mut Aligned::default();
+        locate(self.read(instruction.inputs[0]), access, addresses);
         let windows = &self.machine.global.memory().windows;
         if !windows.is_empty() && !access.short {
-            windows.translate_row(&mut addresses);
+            windows.translate_row(addresses);
         }
         let width = access.bytes() as u64;
 
@@ -51,13 +51,12 @@ impl Step<'_, '_> {
             let object = Object::of(leader);
             let extent = self.extent(object).unwrap_or_default();
             let start = extent.start;
-            let mut request =
-                Request { instruction, access, direction, addresses: &addresses, object, start, lanes: pending };
+            let mut request = Request { instruction, access, direction, addresses, object, start, lanes: pending };
             let outside_their_rows = self.check_rows(&request);
             request.lanes &= !outside_their_rows;
             pending &= !outside_their_rows;
             let last_offset = (extent.bytes as u64).wrapping_sub(width);
-            if all_fit(&addresses, object.address(), last_offset, width) {
+            if all_fit(addresses, object.address(), last_offset, width) {
                 pending = 0;
             } else {
                 request.lanes &= lanes_where(|lane| address::same_window(addresses[lane], leader));
@@ -145,14 +144,14 @@ impl Step<'_, '_> {
     fn load_element(&mut self, request: &Request, element: usize) {
         let width = request.access.element_bytes;
         let skip = element * width;
-        let mut values = [0; 32];
-        self.load(request, skip, &mut values);
+        let Aligned(values) = &mut Aligned::default();
+        self.load(request, skip, values);
         if request.access.signed {
             let integer = Integer { bits: width as u32 * 8, signed: true };
-            values = values.map(|value| integer.extend(value));
+            *values = values.map(|value| integer.extend(value));
         }
         let unset = if self.is_checked() { self.unset_load(request, skip) } else { Unset::NONE };
-        self.write(request.instruction.outputs[element], &values, request.lanes, unset);
+        self.write(request.instruction.outputs[element], values, request.lanes, unset);
     }
 
     #[inline]

@@ -7,21 +7,22 @@ use super::request::Request;
 use super::step::Step;
 use crate::report::profile::{Counters, Direction, LineProfile, Sample};
 use crate::sim::address::Object;
-use crate::sim::lane::{first_lane, has_lane};
+use crate::sim::lane::{count_lanes, first_lane, has_lane};
 use crate::sim::program::{Collective, Instruction, Op};
 use crate::sim::traffic::{self, Passes};
 
 impl Step<'_, '_> {
     /// `mask` holds the lanes that pass the instruction's guard.
+    #[inline]
     pub fn count_instruction(&mut self, instruction: &Instruction, mask: u32) {
-        let line = self.line();
+        let line = if instruction.line == 0 { self.frame.line } else { instruction.line };
         let Some(profile) = &mut self.machine.profile else { return };
         let counters = &mut profile.line(line).counters;
-        counters.flops += u64::from(instruction.flops) * u64::from(mask.count_ones());
+        counters.flops += u64::from(instruction.flops) * count_lanes(mask);
         if instruction.counted {
             self.warp.instructions += 1;
             counters.instructions += 1;
-            counters.active_lanes += u64::from(self.path.lanes.count_ones());
+            counters.active_lanes += count_lanes(self.path.lanes);
         }
         match instruction.op {
             Op::Barrier { .. } => counters.barriers += 1,

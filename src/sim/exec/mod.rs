@@ -31,6 +31,7 @@ mod rounds;
 mod rows;
 pub mod schedule;
 mod step;
+mod straight;
 mod unset;
 mod warp;
 

@@ -9,7 +9,7 @@ use super::request::Request;
 use super::warp::Warp;
 use crate::report::profile::Direction;
 use crate::sim::address::Object;
-use crate::sim::lane::Row;
+use crate::sim::lane::Aligned;
 use crate::sim::program::{Flow, Instruction, Op, Special, Strength};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -34,7 +34,7 @@ impl Node {
 /// A warp as it was when the probe started.
 struct Snapshot {
     paths: Vec<Path>,
-    rows: Vec<Row>,
+    rows: Vec<Aligned>,
 }
 
 impl Snapshot {

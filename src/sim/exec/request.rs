@@ -21,15 +21,15 @@ pub struct Request<'r> {
 /// It has no branch, so that it becomes vector instructions.
 #[multiversion::multiversion(targets("x86_64+avx2+fma"))]
 pub fn all_fit(addresses: &Row, start: u64, last_offset: u64, width: u64) -> bool {
-    let mut trouble = 0;
+    let mut offsets = 0;
+    let mut room = 0;
     for address in addresses {
         let offset = address.wrapping_sub(start);
-        // A subtraction that goes below zero sets the top bit.
-        let outside = (offset | last_offset.wrapping_sub(offset)) >> 63;
-        let misaligned = offset & (width - 1);
-        trouble |= outside | misaligned;
+        offsets |= offset;
+        room |= last_offset.wrapping_sub(offset);
     }
-    trouble == 0
+    // A subtraction that goes below zero sets the top bit.
+    (offsets | room) >> 63 == 0 && offsets & (width - 1) == 0
 }
 
 impl Request<'_> {
@@ -71,8 +71,12 @@ impl Request<'_> {
             u64::from_le_bytes(word)
         };
         if self.lanes == ALL_LANES {
+            // Only a local array can be unaligned in its allocation, and those are read a lane at a time.
+            let (elements, _) = bytes[skip..].as_chunks::<BYTES>();
             for (lane, value) in out.iter_mut().enumerate() {
-                *value = load(lane);
+                let mut word = [0; 8];
+                word[..BYTES].copy_from_slice(&elements[self.offset(lane) as usize / BYTES]);
+                *value = u64::from_le_bytes(word);
             }
         } else {
             for lane in lanes(self.lanes) {

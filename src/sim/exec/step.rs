@@ -1,7 +1,7 @@
 //! The instruction loop: runs one path until it has to wait.
 //!
-//! Nearly all of a launch's time is spent here. `execute` holds the common instructions and is
-//! inlined into the loop, and `execute_rare` holds the rest.
+//! Nearly all of a launch's time is spent here. `straight` takes the plainest arithmetic, `execute` holds the other
+//! common instructions, and `execute_rare` holds the rest.
 
 use super::common::Common;
 use super::machine::Machine;
@@ -11,7 +11,7 @@ use crate::sim::Stop;
 use crate::sim::address::Object;
 use crate::sim::check::explain::{self, Spot};
 use crate::sim::check::{Unset, Use};
-use crate::sim::lane::{Row, first_lane, lanes_where, thread_of, true_lanes};
+use crate::sim::lane::{Aligned, Row, first_lane, lanes_where, thread_of, true_lanes};
 use crate::sim::program::{Instruction, Op, Source, Special};
 use std::cmp::Ordering;
 
@@ -24,7 +24,7 @@ pub struct Step<'s, 'a> {
     pub path: &'s mut Path,
     /// A copy of the path's innermost frame, which every instruction needs.
     pub frame: Frame,
-    constants: &'a [Row],
+    pub constants: &'a [Aligned],
     /// It has read something that another thread may be about to change.
     pub polled: bool,
     /// Of the warp's turn, in the block's steps.
@@ -47,13 +47,14 @@ impl<'s, 'a> Step<'s, 'a> {
     pub fn run(&mut self) -> Result<(), Stop> {
         let code = &self.machine.program().code;
         let steps_before = self.common.steps;
-        let mut scratch = [0; 32];
+        let mut scratch = Aligned::default();
         while self.path.state == State::Ready && self.path.lanes != 0 {
+            self.run_straight(code);
             if self.path.is_at_join() {
                 self.path.state = State::Joining;
                 break;
             }
-            self.execute(&code[self.path.pc as usize], &mut scratch)?;
+            self.execute(&code[self.path.pc as usize], &mut scratch.0)?;
         }
         self.machine.steps += self.common.steps - steps_before;
         Ok(())

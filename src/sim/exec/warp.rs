@@ -5,7 +5,7 @@
 
 use super::path::{Frame, Path, Site, State};
 use crate::sim::check::{Mark, Unset};
-use crate::sim::lane::{ALL_LANES, Row, lanes};
+use crate::sim::lane::{ALL_LANES, Aligned, Row, lanes};
 use crate::sim::memory::Allocation;
 use crate::sim::program::{Function, Source};
 use crate::sim::{Stop, limits};
@@ -31,7 +31,7 @@ pub struct Warp {
     /// Lanes that exist and have not exited.
     pub live: u32,
     /// The registers of all calls in progress.
-    pub rows: Vec<Row>,
+    pub rows: Vec<Aligned>,
     /// One for each row.
     pub unset: Vec<Unset>,
     /// One for each lane.
@@ -59,10 +59,10 @@ impl Warp {
     }
 
     #[inline]
-    pub fn read<'a>(&'a self, constants: &'a [Row], frame: Frame, source: Source) -> &'a Row {
+    pub fn read<'a>(&'a self, constants: &'a [Aligned], frame: Frame, source: Source) -> &'a Row {
         match source {
-            Source::Register(register) => &self.rows[frame.row(register)],
-            Source::Constant(index) => &constants[index as usize],
+            Source::Register(register) => &self.rows[frame.row(register)].0,
+            Source::Constant(index) => &constants[index as usize].0,
         }
     }
 
@@ -76,7 +76,7 @@ impl Warp {
 
     #[inline]
     pub fn write(&mut self, row: usize, values: &Row, mask: u32, unset: Unset) {
-        let place = &mut self.rows[row];
+        let place = &mut self.rows[row].0;
         if mask == ALL_LANES {
             *place = *values;
         } else {
@@ -101,7 +101,7 @@ impl Warp {
             return over(format!("{} bytes of local memory a thread", limits::LOCAL_BYTES));
         }
         if self.rows.len() < rows.end {
-            self.rows.resize(rows.end, [0; 32]);
+            self.rows.resize(rows.end, Aligned::default());
             self.unset.resize(rows.end, Unset::NONE);
         }
         for unset in &mut self.unset[rows] {

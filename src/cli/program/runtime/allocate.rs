@@ -232,9 +232,9 @@ impl Runtime {
         let Some(first) = leaked.first() else { return };
         let total = bytes(leaked.iter().map(|block| block.bytes).sum());
         let site = first.allocated.as_ref().and_then(|trace| self.image.site(trace));
-        let place = site.map(|site| format!(", from {site}")).unwrap_or_default();
+        let place = site.map(|site| format!(". It was allocated at {site}")).unwrap_or_default();
         let note = match leaked.len() {
-            1 => format!("a leak: {total} of {}{place} were never freed", first.space.noun()),
+            1 => format!("a leak: {total} of {} were never freed{place}", first.space.noun()),
             count => format!(
                 "a leak: {count} allocations, of {total} in all, were never freed. The first is {}{place}",
                 first.title()

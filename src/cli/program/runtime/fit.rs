@@ -1,6 +1,7 @@
 //! Whether a launch fits the simulated device, and what a program may ask about that beforehand.
 
 use super::super::fault::Fault;
+use super::journal::Standing;
 use super::module::Code as KernelCode;
 use super::protocol::{Code, Launching};
 use super::state::{Failure, Outcome, Runtime};
@@ -93,7 +94,11 @@ impl Runtime {
             Fault::new(FindingKind::FailedLaunch, format!("this launch is refused: {}", refusal.why), refusal.help)
                 .at(self.here(), format!("`{}` never runs", code.name))
                 .note("only cudaGetLastError reports a refused launch. cudaDeviceSynchronize does not");
-        Err(self.refuse(refusal.code, fault))
+        if launch.has_result.0 {
+            return Err(self.refuse(refusal.code, fault));
+        }
+        self.journal.add(fault, Standing::Refused);
+        Err(Failure::Code(refusal.code))
     }
 
     fn refusal_of_kernel(&self, kernel: u64, code: &KernelCode, shape: &Shape) -> Option<Refusal> {

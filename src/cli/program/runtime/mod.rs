@@ -147,8 +147,8 @@ impl Runtime {
         } else if status.is_none() && error.is_none() {
             self.journal.note(Topic::Simulator, "the program was stopped at this fault");
         }
-        if !findings.is_empty() {
-            for name in self.image.files.changed() {
+        for name in self.image.files.changed() {
+            if findings.iter().any(|fault| fault.sites().any(|site| site.file.name == name)) {
                 self.journal.note(
                     Topic::Simulator,
                     format!("{name} has changed or gone since the build, so its code is not shown"),

@@ -13,8 +13,6 @@ use warpbook::Resources;
 use warpbook::internal::SIMULATED_ARCHITECTURE;
 use warpbook::internal::runtime::{Binary, Program, Signature, Sources, Stop, Variables, assembler_figures};
 
-/// ../stand_in/cicc.sh puts this between the two builds.
-const BEFORE_OPTIMISED: &str = ".pragma \"warpbook optimised\";";
 const MOST_ASSEMBLER_SECONDS: u64 = 120;
 const LONGEST_NAME: usize = 60;
 
@@ -57,10 +55,10 @@ pub struct Module {
 }
 
 impl Module {
-    pub fn add(&mut self, ptx: &str) {
-        let mut builds = ptx.split(BEFORE_OPTIMISED);
-        self.debug.add(builds.next().unwrap_or_default());
-        self.optimised.add(builds.next().unwrap_or_default());
+    /// ../stand_in/fatbinary.sh puts the two builds of a file in this order.
+    pub fn add(&mut self, builds: &[&str]) {
+        self.debug.add(builds.first().unwrap_or(&""));
+        self.optimised.add(builds.get(1).unwrap_or(&""));
     }
 
     pub fn program_of_variables(&self) -> Result<Program, Stop> {
@@ -70,8 +68,9 @@ impl Module {
 
     pub fn load(&mut self, symbol: &str, files: &Files) -> Result<Code, Stop> {
         let binary = self.debug.binary()?;
+        let what = || format!("`{}`, from a file that `warpbook nvcc` did not build", short_name(symbol));
+        let signature = binary.signature(symbol).ok_or_else(|| Stop::Unsupported { what: what(), line: 0 })?;
         let program = binary.program(symbol, &mut self.sources, |path| files.learners(Path::new(path)))?;
-        let signature = binary.signature(symbol).ok_or(Stop::Fault)?;
         Ok(Code {
             name: short_name(symbol).into(),
             symbol: symbol.into(),

@@ -248,6 +248,8 @@ pub struct Launching {
     pub block_z: u32,
     pub shared_bytes: usize,
     pub stream: u64,
+    /// A launch with `<<<>>>` returns nothing to the program.
+    pub has_result: Flag,
 }
 
 #[derive(Deserialize)]

@@ -4,7 +4,7 @@ use super::module::{Code as KernelCode, Shadow};
 use super::protocol::{Code, Space, Way};
 use super::state::{Failure, Outcome, Runtime};
 use std::rc::Rc;
-use warpbook::internal::runtime::{Stop, create_variables};
+use warpbook::internal::runtime::create_variables;
 
 /// A fat binary is a header and then entries, each with a header of its own. These are places in those.
 const HEADER_BYTES: usize = 16;
@@ -17,15 +17,20 @@ fn number(bytes: &[u8], at: usize, length: usize) -> usize {
     bytes.iter().skip(at).take(length).rfold(0, |sum, &byte| sum << 8 | usize::from(byte))
 }
 
-fn ptx_in(mut entries: &[u8]) -> Option<&[u8]> {
-    loop {
-        let body = entries.get(number(entries, ENTRY_OWN_SIZE_AT, 4).max(HEADER_BYTES)..)?;
-        let (body, rest) = body.split_at_checked(number(entries, BODY_SIZE_AT, 8))?;
-        if number(entries, 0, 2) == PTX_ENTRY {
-            return Some(body);
+/// NVIDIA's own libraries have none that we can read. That matters only if one of their kernels is launched.
+fn ptx_in(mut entries: &[u8]) -> Vec<&str> {
+    let mut texts = Vec::new();
+    while let Some(body) = entries.get(number(entries, ENTRY_OWN_SIZE_AT, 4).max(HEADER_BYTES)..)
+        && let Some((body, rest)) = body.split_at_checked(number(entries, BODY_SIZE_AT, 8))
+    {
+        if number(entries, 0, 2) == PTX_ENTRY
+            && let Ok(text) = str::from_utf8(body)
+        {
+            texts.push(text.trim_end_matches('\0'));
         }
         entries = rest;
     }
+    texts
 }
 
 /// Where a variable is, for the host.
@@ -40,10 +45,7 @@ impl Runtime {
         let entries = self
             .process
             .bytes(fat_binary + number(&header, OWN_SIZE_AT, 2) as u64, number(&header, BODY_SIZE_AT, 8))?;
-        let ptx = ptx_in(&entries).and_then(|ptx| str::from_utf8(ptx).ok());
-        let unsupported =
-            || Stop::Unsupported { what: "an object file that `warpbook nvcc` did not build".into(), line: 0 };
-        self.modules.all.entry(module).or_default().add(ptx.ok_or_else(unsupported)?);
+        self.modules.all.entry(module).or_default().add(&ptx_in(&entries));
         Ok(())
     }
 

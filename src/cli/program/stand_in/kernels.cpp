@@ -26,11 +26,11 @@ constexpr int MOST_NESTED_LAUNCHES = 4;
 thread_local Configuration configurations[MOST_NESTED_LAUNCHES];
 thread_local unsigned configuration_count;
 
-cudaError_t launch(const char* name, const void* kernel, const Configuration& with, void** arguments) {
+cudaError_t launch(const char* name, const void* kernel, const Configuration& with, void** arguments, bool has_result) {
     return ask(name, "Launch",
                {{"kernel", kernel}, {"arguments", arguments}, {"grid_x", with.grid.x}, {"grid_y", with.grid.y},
                 {"grid_z", with.grid.z}, {"block_x", with.block.x}, {"block_y", with.block.y}, {"block_z", with.block.z},
-                {"shared_bytes", with.shared_bytes}, {"stream", with.stream}},
+                {"shared_bytes", with.shared_bytes}, {"stream", with.stream}, {"has_result", has_result}},
                with.stack)
         .error;
 }
@@ -95,7 +95,7 @@ cudaError_t __cudaGetKernel(cudaKernel_t* out, const void* kernel) {
 }
 
 cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3, dim3, void** arguments, size_t, cudaStream_t) {
-    return launch("<<<>>>", kernel, configurations[configuration_count % MOST_NESTED_LAUNCHES], arguments);
+    return launch("<<<>>>", kernel, configurations[configuration_count % MOST_NESTED_LAUNCHES], arguments, false);
 }
 }
 
@@ -103,7 +103,7 @@ cudaError_t cudaGetKernel(cudaKernel_t* out, const void* kernel) { return __cuda
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
                              cudaStream_t stream) {
-    return launch(__func__, kernel, {grid, block, shared_bytes, stream, Stack::here()}, arguments);
+    return launch(__func__, kernel, {grid, block, shared_bytes, stream, Stack::here()}, arguments, true);
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* with, const void* kernel, void** arguments) {
@@ -114,7 +114,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* with, const void* kern
         if (attribute.id == cudaLaunchAttributeClusterDimension) warpbook_refuse("a launch with clusters");
     }
     return launch(__func__, kernel, {with->gridDim, with->blockDim, with->dynamicSmemBytes, with->stream, Stack::here()},
-                  arguments);
+                  arguments, true);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {

@@ -107,7 +107,7 @@ template <typename T> class Routine {
 
     // y = alpha * a * x + beta * y
     void add_product_to_vector(const T* alpha, const M& a, const T* x, int incx, const T* beta, T* y, int incy) {
-        require(incx != 0 && incy != 0, "a step must not be 0");
+        require(incy != 0, "the step of y must not be 0");
         const M product = multiply(a, fetch_vector('x', x, a.columns, incx));
         const M before = scalar(beta) == 0 ? M(a.rows, 1) : fetch_vector('y', y, a.rows, incy);
         put_vector('y', y, incy, combine(scalar(alpha), product, scalar(beta), before));
