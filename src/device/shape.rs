@@ -6,7 +6,7 @@ use crate::report::error::{Error, Result};
 /// Sizes along x, y and z as the host gave them. They may be negative, or too large for any device.
 pub type Sizes = [i128; 3];
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
     pub grid: [u32; 3],
     pub block: [u32; 3],

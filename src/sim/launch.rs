@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 /// The value of one of the kernel's parameters.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Argument {
     Bytes(Vec<u8>),
     /// An allocation of the [`Memory`](super::memory::Memory).

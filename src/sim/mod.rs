@@ -43,6 +43,11 @@ pub const GRID_BARRIER: &str = "__warpbook_grid_barrier";
 /// A copy between registers that a profile does not count, since a GPU's compiler would not need it.
 pub const FREE_COPY: &str = "mov.free.b64";
 
+/// Whether a kernel is one of CUB's or Thrust's own, by its symbol.
+pub fn is_a_librarys(symbol: &str) -> bool {
+    ["_ZN3cub", "_ZN6thrust"].iter().any(|namespace| symbol.starts_with(namespace))
+}
+
 /// Why a launch stopped early.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Stop {

@@ -8,6 +8,7 @@ pub fn all() -> Vec<Trial> {
     tests![plain_test:
         each_launch_is_counted_and_an_elapsed_time_is_explained_once,
         a_big_launch_ends_as_a_fast_run_with_the_right_result,
+        a_repeated_launch_runs_again_when_anything_has_changed,
         a_crash_and_a_limit_are_no_findings,
         a_checked_error_is_a_finding_only_if_the_program_gives_up,
     ]
@@ -94,4 +95,33 @@ fn a_checked_error_is_a_finding_only_if_the_program_gives_up() {
     let (ran, report) = run(text, &[], &["give up"]);
     ran.exits(1).says(&["error[bad-copy]"]);
     assert_eq!(report["status"], 3);
+}
+
+fn a_repeated_launch_runs_again_when_anything_has_changed() {
+    let text = "__device__ int added;
+__global__ void add(const int* in, int* out, int n) { *out = *in + added + n; }
+int main() {
+    int *a, *b, one = 1;
+    cudaMalloc(&a, 4);
+    cudaMalloc(&b, 4);
+    auto show = [&](int* in, int* out, int n) {
+        int result;
+        for (int repeat = 0; repeat < 2; repeat++) add<<<1, 1>>>(in, out, n);
+        cudaMemcpy(&result, out, 4, cudaMemcpyDeviceToHost);
+        printf(\"%d \", result);
+    };
+    cudaMemset(a, 0, 4);
+    show(a, b, 10);
+    cudaMemcpy(a, &one, 4, cudaMemcpyHostToDevice);
+    show(a, b, 10);
+    cudaMemcpyToSymbol(added, &one, 4);
+    show(a, b, 10);
+    cudaMemset(b, 0, 4);
+    show(a, b, 10);
+    show(a, b, 20);
+    show(a, a, 20);
+}";
+    let (ran, report) = run(text, &[], &[]);
+    assert_eq!(ran.exits(0).stdout, "10 11 12 12 22 43 ");
+    assert_eq!(report["launches"][1], report["launches"][0]);
 }

@@ -183,6 +183,7 @@ impl Runtime {
     fn release(&mut self, id: usize) -> Outcome {
         self.memory.retire(id);
         self.order.forget(id);
+        self.repeats.forget(id);
         self.blocks.on_the_host.remove(&id);
         self.blocks.guarded.remove(&id);
         let Some(block) = self.blocks.all.get_mut(&id) else { return Ok(()) };

@@ -30,6 +30,7 @@ pub struct Block {
     pub allocated: Option<Trace>,
     pub freed: Option<Trace>,
     pub last_filled: Option<Filled>,
+    pub has_a_kernels_output: bool,
     /// For pinned and managed memory.
     pub mapping: Option<Mapping>,
 }
@@ -52,7 +53,17 @@ pub struct Mapping {
 
 impl Block {
     pub fn new(space: Space, address: u64, bytes: usize) -> Block {
-        Block { space, address, bytes, name: None, allocated: None, freed: None, last_filled: None, mapping: None }
+        Block {
+            space,
+            address,
+            bytes,
+            name: None,
+            allocated: None,
+            freed: None,
+            last_filled: None,
+            has_a_kernels_output: false,
+            mapping: None,
+        }
     }
 
     /// For a sentence.

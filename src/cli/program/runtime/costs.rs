@@ -48,7 +48,7 @@ pub struct Costs {
 }
 
 impl Costs {
-    pub fn add(&mut self, code: &Rc<Code>, shape: Shape, site: Option<Site>, profile: Option<Profile>) {
+    pub fn add(&mut self, code: &Rc<Code>, shape: Shape, site: Option<Site>, profile: Option<&Profile>) {
         self.launches += 1;
         if self.listed.len() < MOST_LISTED {
             self.listed.push(Listed {
@@ -57,7 +57,7 @@ impl Costs {
                 file: site.map(|site| site.file.name),
                 grid: shape.grid,
                 block: shape.block,
-                counters: CountersOrEmpty { counters: profile.as_ref().map(Profile::total) },
+                counters: CountersOrEmpty { counters: profile.map(Profile::total) },
             });
         }
         let Some(profile) = profile else { return };

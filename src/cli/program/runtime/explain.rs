@@ -7,6 +7,7 @@ use super::ends::SIZE_HELP;
 use super::launch::Call;
 use super::protocol::Space;
 use super::state::{Outcome, Runtime};
+use warpbook::internal::runtime::Footprint;
 use warpbook::{Finding, FindingKind};
 
 fn reworded(mut fault: Fault, kind: FindingKind, message: String, help: &str) -> Fault {
@@ -69,6 +70,19 @@ impl Runtime {
         };
         let fault = reworded(fault, FindingKind::WrongMemory, "a kernel touches ordinary host memory".into(), help);
         Ok(object.iter().fold(fault, |fault, object| object.add_to(fault)))
+    }
+
+    /// A library's kernel is not followed closely. But it must not read what the host should have filled, and did not.
+    pub fn unset_input(&self, footprint: &Footprint) -> Option<Finding> {
+        footprint.iter().find_map(|(usage, bytes)| {
+            let block = self.blocks.all.get(&usage.allocation).filter(|block| !block.has_a_kernels_output)?;
+            let marks = &self.memory.get(usage.allocation).filter(|input| !input.unset.is_empty())?.unset;
+            let offset = bytes.ranges().into_iter().flatten().find(|&at| marks[at] != 0)?;
+            let message = format!("byte {offset} of {} is read before anything has written it", block.title());
+            let mut finding = Finding::new(FindingKind::Uninitialised, message, "");
+            finding.address = Some(block.address + offset as u64);
+            Some(finding)
+        })
     }
 
     /// For a read of unset memory.

@@ -7,6 +7,7 @@
 use super::journal::Topic;
 use super::module::Code as KernelCode;
 use super::protocol::{Code, Launching};
+use super::repeat::Done;
 use super::state::{Failure, Launched, Outcome, Runtime};
 use std::rc::Rc;
 use warpbook::internal::HOST;
@@ -36,6 +37,8 @@ enum Run {
     Fast,
     /// On a copy of memory.
     Counted,
+    /// The only run of a library's kernel.
+    Library,
 }
 
 impl Call {
@@ -69,6 +72,12 @@ impl Runtime {
         let stream = self.stream(launch.stream)?;
         let arguments = self.read_arguments(launch.arguments, &code)?;
         let call = Call { code, module: self.modules.kernels[&launch.kernel].module, shape, arguments };
+        let kernel = Launched { name: call.code.name.clone(), program: call.code.debug.clone() };
+        if let Some(done) = self.repeats.find(launch.kernel, shape, &call.arguments) {
+            self.costs.add(&call.code, shape, self.here(), done.profile.as_ref());
+            self.queue(stream, Some(kernel), done.footprint.clone());
+            return Ok(());
+        }
         self.pull_all()?;
         let lent = self.lend(&call);
         let _shown = self.progress.show(&call.code.name, shape.blocks());
@@ -86,7 +95,6 @@ impl Runtime {
         if self.printed.len() > limits::PRINTF_BYTES {
             self.show_printed()?;
         }
-        let kernel = Launched { name: call.code.name.clone(), program: call.code.debug.clone() };
         // A race between streams comes first, since it can leave a value unset.
         self.queue(stream, Some(kernel), outcome.footprint);
         self.sticky = outcome.findings.iter().find_map(sticky_error);
@@ -146,7 +154,10 @@ impl Runtime {
         let steps = CHECKED_STEPS.saturating_sub(self.costs.checked_steps.get(&line).copied().unwrap_or(0));
         let mut outcome = sim::Outcome { is_whole: true, ..Default::default() };
         let mut profile = None;
-        if steps > 0 {
+        if call.code.is_a_librarys {
+            outcome = self.run(call, Run::Library, 0..blocks, None)?;
+            profile = Some(std::mem::take(&mut outcome.profile));
+        } else if steps > 0 {
             let mut before = self.copy_for(call);
             outcome = self.run(call, Run::Checked { steps }, 0..blocks, None)?;
             // Copying is work too: about a step for each 256 bytes.
@@ -163,8 +174,19 @@ impl Runtime {
             rest.footprint.include(outcome.footprint);
             outcome = rest;
         }
-        let site = self.here();
-        self.costs.add(&call.code, call.shape, site, profile);
+        self.costs.add(&call.code, call.shape, self.here(), profile.as_ref());
+        for (usage, _) in outcome.footprint.iter().filter(|(usage, _)| usage.direction != Direction::Load) {
+            self.repeats.forget(usage.allocation);
+            self.blocks.all.entry(usage.allocation).and_modify(|block| block.has_a_kernels_output = true);
+        }
+        if call.code.is_a_librarys && outcome.findings.is_empty() {
+            outcome.findings.extend(self.unset_input(&outcome.footprint));
+        }
+        if outcome.findings.is_empty() && outcome.printed.is_empty() {
+            let footprint = outcome.footprint.clone();
+            let done = Done { shape: call.shape, arguments: call.arguments.clone(), footprint, profile };
+            self.repeats.keep(kernel, done, |id| self.blocks.on_the_host.contains(&id));
+        }
         Ok(outcome)
     }
 
@@ -213,6 +235,7 @@ impl Runtime {
                 watch.checked_steps = steps;
                 (&*code.debug, Mode::Checked { global_races: true })
             }
+            Run::Library => (&*code.debug, Mode::Counted),
             Run::Fast => (module.optimised(code, &self.image.files).unwrap_or(&code.debug), Mode::Fast),
             Run::Counted => (module.optimised(code, &self.image.files).ok_or(Failure::Fault)?, Mode::Counted),
         };

@@ -8,7 +8,7 @@
 //! | Memory | `block`, `allocate`, and `mirror` and `guard` for what the host can touch |
 //! | Copies | `copy`, `ends`, `rows`, and `operand` for cuBLAS |
 //! | Streams | `streams`, `races` |
-//! | Kernels | `module`, `register`, `fit`, `launch`, `explain`, `costs`, `progress` |
+//! | Kernels | `module`, `register`, `fit`, `launch`, `repeat`, `explain`, `costs`, `progress` |
 //!
 //! All work is done when it is queued. `journal` keeps what went wrong until the program has ended.
 
@@ -31,6 +31,7 @@ mod progress;
 mod protocol;
 mod races;
 mod register;
+mod repeat;
 mod rows;
 mod state;
 mod streams;
@@ -118,6 +119,7 @@ impl Runtime {
             printed: String::new(),
             ran_out_of_memory: false,
             journal: Default::default(),
+            repeats: Default::default(),
             costs: Costs::default(),
             progress,
         }

@@ -11,7 +11,9 @@ use std::process::Command;
 use std::rc::Rc;
 use warpbook::Resources;
 use warpbook::internal::SIMULATED_ARCHITECTURE;
-use warpbook::internal::runtime::{Binary, Program, Signature, Sources, Stop, Variables, assembler_figures};
+use warpbook::internal::runtime::{
+    Binary, Program, Signature, Sources, Stop, Variables, assembler_figures, is_a_librarys,
+};
 
 const MOST_ASSEMBLER_SECONDS: u64 = 120;
 const LONGEST_NAME: usize = 60;
@@ -70,6 +72,8 @@ impl Module {
         let binary = self.debug.binary()?;
         let what = || format!("`{}`, from a file that `warpbook nvcc` did not build", short_name(symbol));
         let signature = binary.signature(symbol).ok_or_else(|| Stop::Unsupported { what: what(), line: 0 })?;
+        let is_a_librarys = is_a_librarys(symbol);
+        let binary = if is_a_librarys { self.optimised.binary()? } else { binary };
         let program = binary.program(symbol, &mut self.sources, |path| files.learners(Path::new(path)))?;
         Ok(Code {
             name: short_name(symbol).into(),
@@ -77,6 +81,7 @@ impl Module {
             source: program.sources.joined(),
             debug: Rc::new(program),
             signature,
+            is_a_librarys,
             optimised: OnceCell::new(),
             resources: OnceCell::new(),
             allowed_shared_bytes: Cell::new(None),
@@ -120,6 +125,8 @@ pub struct Code {
     pub source: String,
     pub debug: Rc<Program>,
     pub signature: Signature,
+    /// CUB and Thrust race and use unset values on purpose. So they are not checked, and `debug` is optimised too.
+    pub is_a_librarys: bool,
     optimised: OnceCell<Option<Program>>,
     resources: OnceCell<Option<Resources>>,
     /// Of dynamic shared memory, if the program has raised the limit.

@@ -84,6 +84,7 @@ impl Runtime {
     }
 
     pub fn scatter(&mut self, to: Region, contents: &Contents) -> Outcome {
+        self.repeats.forget(to.id);
         let Some(allocation) = self.memory.get_mut(to.id) else { return Ok(()) };
         if contents.bytes.len() == allocation.bytes.len() {
             allocation.unset = Vec::new();

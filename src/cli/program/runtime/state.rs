@@ -9,6 +9,7 @@ use super::module::Modules;
 use super::process::Process;
 use super::progress::Progress;
 use super::protocol::Code;
+use super::repeat::Repeats;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use warpbook::internal::runtime::{Memory, Moment, Order, Program, Site, Stop, StreamId};
@@ -100,6 +101,7 @@ pub struct Runtime {
     /// An allocation failed that a real card could have held.
     pub ran_out_of_memory: bool,
     pub journal: Journal,
+    pub repeats: Repeats,
     pub costs: Costs,
     pub progress: Progress,
 }

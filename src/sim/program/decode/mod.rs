@@ -65,6 +65,7 @@ impl<'a> Lowering<'_, 'a> {
         match opcode.name {
             "ld" | "ldu" => self.load(opcode, operands),
             "st" => self.store(opcode, operands),
+            "cp" if self.kernel_is_a_librarys() => self.copy_at_once(opcode, operands),
             "atom" => self.atomic(opcode, operands),
             "red" => self.atomic_without_result(opcode, operands),
 

@@ -69,6 +69,28 @@ impl<'a> Lowering<'_, 'a> {
         self.transfer(opcode, Transfer { kind: Kind::Atomic, outputs: Vec::new(), address, values })
     }
 
+    /// `cp.async [shared], [global], bytes`, done with no delay. That would hide a missing wait, so
+    /// it is only for the kernels of CUB and Thrust.
+    pub(super) fn copy_at_once(&mut self, opcode: &Opcode, operands: &[Operand<'a>]) -> Option<()> {
+        const WORD_BYTES: usize = 4;
+        if opcode.has_any(&["commit_group", "wait_group", "wait_all"]) {
+            return Some(());
+        }
+        let [to, from, Operand::Bits(bytes @ (4 | 8 | 16)), rest @ ..] = operands else { return None };
+        if !rest.iter().all(|read| matches!(read, Operand::Bits(read) if read == bytes)) {
+            return None;
+        }
+        let rows: Vec<u32> = (0..*bytes as usize / WORD_BYTES).map(|_| self.fresh_row()).collect();
+        let words = |address: &Address| Access { elements: rows.len(), ..Access::plain(address.offset, WORD_BYTES) };
+        let [to, from] = [Address::of(to)?, Address::of(from)?];
+        let source = self.base_address(&from)?;
+        self.emit(Op::Load(words(&from)), &rows, &[source]);
+        let mut inputs = vec![self.base_address(&to)?];
+        inputs.extend(rows.iter().copied().map(Source::Register));
+        self.emit(Op::Store(Access { short: true, ..words(&to) }), &[], &inputs);
+        Some(())
+    }
+
     fn transfer(&mut self, opcode: &Opcode, transfer: Transfer<'_, 'a>) -> Option<()> {
         let Transfer { kind, outputs, address, values } = transfer;
         let element = opcode.ty()?.integer();
