@@ -144,7 +144,8 @@ fn explain(race: &Race<Option<Work>>, later: &Work, element: &str) -> Option<Rep
         race.later.direction.noun(),
         race.earlier.direction.noun()
     );
-    let help = "put both in one stream. Or take `let done = first.record()?` after the first, and call `second.wait_for(&done)?` before the second";
+    let help = "put both in one stream. Or take `let done = first.record()?` after the first, and call \
+                `second.wait_for(&done)?` before the second";
     let mut finding = Finding::new(FindingKind::Race, message, help);
     let mut sources = Sources::default();
     let text_of = |work: &Work| work.kernel.as_ref().map(|code| code.listing().text.clone());

@@ -40,13 +40,13 @@ def test_an_endless_program_can_be_interrupted(kernel):
 
 def test_in_the_book_a_program_stands_alone(page, sandbox, tmp_path):
     with start_server(tmp_path, env={"WARPBOOK_WORKSPACE": str(tmp_path / "work")}) as server:
-        visit(page, server.root, server.token, "cuda-cpp.html")
+        visit(page, server.root, server.token, "cuda-cpp")
         first, second = cell(page, 0), cell(page, 1)
         second.get_by_role("textbox").fill(RIGHT)
         expect(run(second)).to_contain_text("<b>thread 1")
         expect(first.locator(".wb-state")).to_have_text("")
         first.get_by_role("textbox").fill(WRONG)
-        expect(first.locator(".wb-recorded")).to_contain_text("edit")
+        expect(first.locator(".wb-recorded.wb-edited")).to_have_count(1)
         expect(second.locator(".wb-state")).to_have_text("Done")
         second.get_by_role("textbox").fill(WRONG)
         expect(second.locator(".wb-state")).to_have_text("Out of date")

@@ -76,7 +76,7 @@ def test_every_kind_of_plot_follows_the_width_of_the_page(page, tmp_path):
     (tmp_path / "plots.md").write_text(PLOTS)
     warpbook("run", tmp_path / "plots.md", "--out", tmp_path / "out")
     page.goto((tmp_path / "out/plots.html").as_uri())
-    for width, narrow in [(1280, 0), (PHONE["width"], 5), (600, 5), (700, 0)]:
+    for width, narrow in [(1280, 0), (PHONE["width"], 5), (600, 5), (720, 0)]:
         page.set_viewport_size({**PHONE, "width": width})
         expect(page.locator(".wb-narrow svg")).to_have_count(narrow)
         expect(page.locator(".wb-figure svg")).to_have_count(5)

@@ -13,18 +13,29 @@ from pathlib import Path
 
 def header(program, key):
     start = f"// {key}: "
-    return next((line.removeprefix(start) for line in program.read_text().splitlines() if line.startswith(start)), "")
+    return next(
+        (
+            line.removeprefix(start)
+            for line in program.read_text().splitlines()
+            if line.startswith(start)
+        ),
+        "",
+    )
 
 
 def build(program, folder):
     flags = header(program, "flags").split()
-    subprocess.run(["nvcc", "-w", "-arch=native", program, *flags, "-o", folder / program.stem], check=True)
+    subprocess.run(
+        ["nvcc", "-w", "-arch=native", program, *flags, "-o", folder / program.stem], check=True
+    )
 
 
 def run(program, folder):
     stdin = header(program, "stdin").replace("\\n", "\n") + "\n"
     command = [folder / program.stem, *header(program, "args").split()]
-    done = subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=folder, timeout=60, check=False)
+    done = subprocess.run(
+        command, input=stdin, capture_output=True, text=True, cwd=folder, timeout=60, check=False
+    )
     return {"exit": done.returncode, "stdout": done.stdout}
 
 
@@ -34,7 +45,9 @@ def is_compared(program):
 
 def main():
     programs = sorted(filter(is_compared, Path(__file__).resolve().parent.glob("*.cu")))
-    card = subprocess.check_output(["nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"], text=True)
+    card = subprocess.check_output(
+        ["nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"], text=True
+    )
     compiler = subprocess.check_output(["nvcc", "--version"], text=True).splitlines()[-2]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
         list(pool.map(lambda program: build(program, Path(scratch)), programs))

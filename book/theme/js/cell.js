@@ -33,7 +33,7 @@ class Cell {
     this.index = Number(element.dataset.cell);
     this.kind = element.dataset.kind ?? "rust";
     // Options may follow a comma.
-    const [plainKind] = this.kind.split(",");
+    const [plainKind = ""] = this.kind.split(",");
     /** It needs no cell above it, and no cell below needs it. */
     this.standsAlone = plainKind === "exercise" || plainKind === "program";
     const kindLabel = KIND_LABELS[plainKind] ?? plainKind;

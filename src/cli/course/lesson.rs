@@ -83,7 +83,8 @@ impl Cell {
             ["exercise", id] => Kind::Exercise { id: id.into(), submit: false },
             ["exercise", id, "--submit"] => Kind::Exercise { id: id.into(), submit: true },
             _ => bail!(
-                "`%%{first_line}` is not known. A cell can start with a line `%%cuda`, `%%program [--explain] [-- ARGS]`, \
+                "`%%{first_line}` is not known. A cell can start with a line `%%cuda`, `%%program [--explain] [-- \
+                 ARGS]`, \
                  `%%exercise NAME` or `%%exercise NAME --submit`. \
                  For help with an exercise, run `:hint NAME`"
             ),

@@ -16,6 +16,8 @@ use warpbook::Card;
 use warpbook::internal::{Recorded, Rich};
 
 const FORMAT: u64 = 1;
+/// If lessons were recorded on several cards, the simulator shows the properties of this one's.
+const CARD_LESSON: &str = "device-query";
 
 /// One cell's outputs, with their origin.
 #[derive(Clone, Default)]
@@ -151,8 +153,8 @@ impl Recordings {
     /// What the simulator shows beside its counts.
     pub fn for_library(&self) -> Recorded {
         let mut recorded = Recorded::default();
-        for recording in self.0.values() {
-            if recorded.card.is_none() {
+        for (lesson, recording) in &self.0 {
+            if recorded.card.is_none() || lesson == CARD_LESSON {
                 let mut card = recording.card.clone();
                 card.recorded = Some(recording.date.clone());
                 recorded.card = Some(card);

@@ -48,7 +48,8 @@ impl Reply {
             implementation: "warpbook",
             implementation_version: env!("CARGO_PKG_VERSION"),
             language_info: LANGUAGE,
-            banner: "warpbook: Rust cells, and %%cuda, %%program and %%exercise cells. For exercises: :hint, :solution, \
+            banner: "warpbook: Rust cells, and %%cuda, %%program and %%exercise cells. For exercises: :hint, \
+                     :solution, \
                      :progress, :load, :reset, :history and :restore",
             help_links: [],
         }))

@@ -108,13 +108,18 @@ impl Runtime {
         let fault = match self.resolve(given.address) {
             None if given.address == 0 => self.bad_copy(
                 format!("the {role} is a null pointer"),
-                "allocate it first, and check that the allocation succeeds. A function that allocates must be given the pointer's address",
+                "allocate it first, and check that the allocation succeeds. A function that allocates must be given \
+                 the pointer's address",
             ),
-            None if given.rows.bytes() > limits::MEMORY_BYTES => self.bad_copy(format!("the size is {} bytes", given.rows.bytes()), SIZE_HELP),
+            None if given.rows.bytes() > limits::MEMORY_BYTES => {
+                self.bad_copy(format!("the size is {} bytes", given.rows.bytes()), SIZE_HELP)
+            }
             None => return Ok(End::Ordinary),
             Some((_, block)) if block.freed.is_some() => self.used_after_free(block),
             Some((pointer, block)) => match fit(pointer.offset, given.rows, block) {
-                Some(offset) => return Ok(End::Block(Region { id: pointer.allocation, offset, rows: given.rows }, block.space)),
+                Some(offset) => {
+                    return Ok(End::Block(Region { id: pointer.allocation, offset, rows: given.rows }, block.space));
+                }
                 None => {
                     let fault = self.too_long(given, &block.title(), pointer.offset, block.bytes as u64);
                     self.with_history(fault, block)
@@ -165,7 +170,8 @@ impl Runtime {
             && self.holds_our_pointer(given.address);
         let help = match self.modules.variable_around(given.address) {
             Some(_) => {
-                "in host code, the name of a __device__ variable is no pointer to it. Use cudaMemcpyToSymbol, or cudaGetSymbolAddress"
+                "in host code, the name of a __device__ variable is no pointer to it. Use cudaMemcpyToSymbol, or \
+                 cudaGetSymbolAddress"
             }
             None if is_a_pointer => "this is the address of the pointer itself. Pass the pointer, with no &",
             None => help,

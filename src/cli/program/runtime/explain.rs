@@ -62,9 +62,11 @@ impl Runtime {
         let object = self.host_object_at(address)?;
         let was_passed = |start: u64, bytes: u64| call.words().any(|word| (start..=start + bytes).contains(&word));
         let help = if self.modules.variable_around(address).is_some() {
-            "in host code, the name of a __device__ variable is no pointer to it. Use the variable inside the kernel, or pass what cudaGetSymbolAddress gives"
+            "in host code, the name of a __device__ variable is no pointer to it. Use the variable inside the \
+             kernel, or pass what cudaGetSymbolAddress gives"
         } else if object.as_ref().is_some_and(|object| !was_passed(object.start, object.bytes)) {
-            "this pointer came from memory. Copying a struct copies its pointers, not what they point to: give each its own cudaMalloc and cudaMemcpy"
+            "this pointer came from memory. Copying a struct copies its pointers, not what they point to: give each \
+             its own cudaMalloc and cudaMemcpy"
         } else {
             "give the kernel memory from cudaMalloc, filled by cudaMemcpy, or memory from cudaMallocManaged"
         };

@@ -111,7 +111,8 @@ impl Runtime {
             );
             return Refusal::invalid(
                 why,
-                "use a smaller tile, or raise the limit with cudaFuncSetAttribute and cudaFuncAttributeMaxDynamicSharedMemorySize",
+                "use a smaller tile, or raise the limit with cudaFuncSetAttribute and \
+                 cudaFuncAttributeMaxDynamicSharedMemorySize",
             );
         }
         if let Some(bound) = code.signature.most_threads.filter(|&bound| u64::from(threads) > bound) {

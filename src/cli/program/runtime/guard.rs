@@ -118,7 +118,8 @@ impl Runtime {
             None => Fault::new(
                 FindingKind::WrongMemory,
                 format!("the host {verb} device memory"),
-                "only kernels can follow a pointer from cudaMalloc. Move the values with cudaMemcpy, or allocate with cudaMallocManaged",
+                "only kernels can follow a pointer from cudaMalloc. Move the values with cudaMemcpy, or allocate \
+                 with cudaMallocManaged",
             ),
             Some(mapping) if !(0..mapping.bytes as i64).contains(&pointer.offset) => Fault::new(
                 FindingKind::OutOfBounds,

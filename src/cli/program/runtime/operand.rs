@@ -43,7 +43,8 @@ impl Runtime {
 
     fn region_of(&mut self, operand: &Operand, rows: Rows, deed: &str) -> Outcome<Result<Region, Fault>> {
         let Some((pointer, block)) = self.resolve(operand.address) else {
-            let help = "cuBLAS runs on the device, so give it pointers from cudaMalloc. Only alpha, beta and a single result may be the host's";
+            let help = "cuBLAS runs on the device, so give it pointers from cudaMalloc. Only alpha, beta and a \
+                        single result may be the host's";
             let fault = Fault::new(FindingKind::WrongMemory, format!("{deed}, which is not on the device"), help)
                 .at(self.here(), "called here");
             return Ok(Err(self
@@ -57,7 +58,8 @@ impl Runtime {
         let offset = fit(pointer.offset, rows, block).ok_or_else(|| {
             let last = pointer.offset.saturating_add(rows.span() as i64) - 1;
             let message = format!("{deed} up to byte {last}, but {} has only {}", block.title(), block.bytes);
-            let help = "cuBLAS stores a matrix column by column. A leading dimension is the elements from one column to the next";
+            let help = "cuBLAS stores a matrix column by column. A leading dimension is the elements from one \
+                        column to the next";
             self.with_history(Fault::new(FindingKind::OutOfBounds, message, help).at(self.here(), "called here"), block)
         });
         Ok(offset.map(|offset| Region { id: pointer.allocation, offset, rows }))
@@ -66,7 +68,8 @@ impl Runtime {
     /// A routine's error is its own status, and is not the runtime's last error.
     pub fn refuse_routine(&mut self, rule: &str) {
         let message = format!("{} is refused, because {rule}", self.caller.name);
-        let help = "cuBLAS stores a matrix column by column. Check the sizes, and compare each call's result with CUBLAS_STATUS_SUCCESS";
+        let help = "cuBLAS stores a matrix column by column. Check the sizes, and compare each call's result with \
+                    CUBLAS_STATUS_SUCCESS";
         let fault = Fault::new(FindingKind::FailedLaunch, message, help).at(self.here(), "called here");
         let _: Failure = self.refuse(Code::INVALID_VALUE, fault);
     }

@@ -14,7 +14,8 @@ impl Runtime {
             race.earlier.direction.noun()
         );
         let help = format!(
-            "put both in one stream. Or record an event in {} after the first, and make {} wait for it with cudaStreamWaitEvent",
+            "put both in one stream. Or record an event in {} after the first, and make {} wait for it with \
+             cudaStreamWaitEvent",
             earlier.stream.title(),
             later.stream.title()
         );

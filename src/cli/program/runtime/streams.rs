@@ -145,7 +145,8 @@ impl Runtime {
             }
         }
         let note = format!(
-            "the simulator has no clock, so every elapsed time was given as {ELAPSED_MS} ms. No time that the program shows is a GPU's"
+            "the simulator has no clock, so every elapsed time was given as {ELAPSED_MS} ms. No time that the \
+             program shows is a GPU's"
         );
         self.journal.note(Topic::Simulator, note);
         Ok(ELAPSED_MS)
@@ -153,7 +154,8 @@ impl Runtime {
 
     pub fn exit(&mut self) -> Outcome {
         if self.journal.is_empty() && !self.order.host_has_waited_for(&self.order.end_of_all()) {
-            let note = "the program ended before it had waited for all its work on the device, so it could miss an error. \
+            let note = "the program ended before it had waited for all its work on the device, so it could miss an \
+                        error. \
                         End with cudaDeviceSynchronize, and check the result";
             self.journal.note(Topic::Unfinished, note);
         }

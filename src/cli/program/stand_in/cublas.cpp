@@ -6,7 +6,8 @@ using namespace warpbook;
 
 namespace {
 
-template <typename T, typename Work> cublasStatus_t run(const char* name, cublasHandle_t handle, Work work) {
+template <typename T, typename Work>
+cublasStatus_t run(const char* name, cublasHandle_t handle, Work work) {
     if (!handle) return CUBLAS_STATUS_NOT_INITIALIZED;
     try {
         work(Routine<T>(name, *handle));
@@ -18,11 +19,18 @@ template <typename T, typename Work> cublasStatus_t run(const char* name, cublas
 
 cublasStatus_t copy_matrix(const char* name, cudaMemcpyKind kind, int rows, int columns, int size, const void* from,
                            int from_leading, void* to, int to_leading, bool is_async, cudaStream_t stream) {
-    if (rows < 0 || columns < 0 || size <= 0 || from_leading <= 0 || to_leading <= 0) return CUBLAS_STATUS_INVALID_VALUE;
+    if (rows < 0 || columns < 0 || size <= 0 || from_leading <= 0 || to_leading <= 0)
+        return CUBLAS_STATUS_INVALID_VALUE;
     const Answer answer = ask(name, "Copy",
-                              {{"to", to}, {"to_pitch", size_t(to_leading) * size}, {"from", from},
-                               {"from_pitch", size_t(from_leading) * size}, {"width", size_t(rows) * size},
-                               {"height", columns}, {"kind", kind}, {"is_async", is_async}, {"stream", stream}});
+                              {{"to", to},
+                               {"to_pitch", size_t(to_leading) * size},
+                               {"from", from},
+                               {"from_pitch", size_t(from_leading) * size},
+                               {"width", size_t(rows) * size},
+                               {"height", columns},
+                               {"kind", kind},
+                               {"is_async", is_async},
+                               {"stream", stream}});
     return answer.error == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_MAPPING_ERROR;
 }
 
@@ -33,7 +41,10 @@ struct Status {
 };
 
 Status describe(cublasStatus_t status) {
-#define STATUS(NAME, WORDS) {CUBLAS_STATUS_##NAME, "CUBLAS_STATUS_" #NAME, WORDS}
+#define STATUS(NAME, WORDS) \
+    { \
+        CUBLAS_STATUS_##NAME, "CUBLAS_STATUS_" #NAME, WORDS \
+    }
     // Those that the simulator's cuBLAS can return.
     static const Status ALL[] = {
         STATUS(SUCCESS, "success"),
@@ -48,7 +59,8 @@ Status describe(cublasStatus_t status) {
     return {status, "unrecognized status", "unrecognized status"};
 }
 
-template <typename Work> cublasStatus_t with(cublasHandle_t handle, Work work) {
+template <typename Work>
+cublasStatus_t with(cublasHandle_t handle, Work work) {
     return handle ? (work(), CUBLAS_STATUS_SUCCESS) : CUBLAS_STATUS_NOT_INITIALIZED;
 }
 
@@ -61,12 +73,22 @@ cublasStatus_t cublasDestroy(cublasHandle_t handle) {
     return with(handle, [&] { cudaDeviceSynchronize(), delete handle; });
 }
 
-cublasStatus_t cublasSetStream(cublasHandle_t h, cudaStream_t stream) { return with(h, [&] { h->stream = stream; }); }
-cublasStatus_t cublasGetStream(cublasHandle_t h, cudaStream_t* out) { return with(h, [&] { *out = h->stream; }); }
-cublasStatus_t cublasSetPointerMode(cublasHandle_t h, cublasPointerMode_t mode) { return with(h, [&] { h->pointer_mode = mode; }); }
-cublasStatus_t cublasGetPointerMode(cublasHandle_t h, cublasPointerMode_t* out) { return with(h, [&] { *out = h->pointer_mode; }); }
+cublasStatus_t cublasSetStream(cublasHandle_t h, cudaStream_t stream) {
+    return with(h, [&] { h->stream = stream; });
+}
+cublasStatus_t cublasGetStream(cublasHandle_t h, cudaStream_t* out) {
+    return with(h, [&] { *out = h->stream; });
+}
+cublasStatus_t cublasSetPointerMode(cublasHandle_t h, cublasPointerMode_t mode) {
+    return with(h, [&] { h->pointer_mode = mode; });
+}
+cublasStatus_t cublasGetPointerMode(cublasHandle_t h, cublasPointerMode_t* out) {
+    return with(h, [&] { *out = h->pointer_mode; });
+}
 // A mode only permits less precision, so full precision is right for each.
-cublasStatus_t cublasSetMathMode(cublasHandle_t h, cublasMath_t) { return with(h, [] {}); }
+cublasStatus_t cublasSetMathMode(cublasHandle_t h, cublasMath_t) {
+    return with(h, [] {});
+}
 const char* cublasGetStatusName(cublasStatus_t status) { return describe(status).name; }
 const char* cublasGetStatusString(cublasStatus_t status) { return describe(status).words; }
 
@@ -75,13 +97,15 @@ const char* cublasGetStatusString(cublasStatus_t status) { return describe(statu
     cublasStatus_t cublas##WAY##Vector(int n, int size, const void* x, int incx, void* y, int incy) { \
         return copy_matrix(__func__, KIND, 1, n, size, x, incx, y, incy, false, nullptr); \
     } \
-    cublasStatus_t cublas##WAY##VectorAsync(int n, int size, const void* x, int incx, void* y, int incy, cudaStream_t s) { \
+    cublasStatus_t cublas##WAY##VectorAsync(int n, int size, const void* x, int incx, void* y, int incy, \
+                                            cudaStream_t s) { \
         return copy_matrix(__func__, KIND, 1, n, size, x, incx, y, incy, true, s); \
     } \
     cublasStatus_t cublas##WAY##Matrix(int m, int n, int size, const void* A, int lda, void* B, int ldb) { \
         return copy_matrix(__func__, KIND, m, n, size, A, lda, B, ldb, false, nullptr); \
     } \
-    cublasStatus_t cublas##WAY##MatrixAsync(int m, int n, int size, const void* A, int lda, void* B, int ldb, cudaStream_t s) { \
+    cublasStatus_t cublas##WAY##MatrixAsync(int m, int n, int size, const void* A, int lda, void* B, int ldb, \
+                                            cudaStream_t s) { \
         return copy_matrix(__func__, KIND, m, n, size, A, lda, B, ldb, true, s); \
     }
 COPIES(Set, cudaMemcpyHostToDevice)
@@ -105,7 +129,8 @@ cublasStatus_t cublasGemmEx(cublasHandle_t h, cublasOperation_t opa, cublasOpera
     const auto gemm = [&](auto zero) {
         using T = decltype(zero);
         return run<T>("cublasGemmEx", h, [&](Routine<T> routine) {
-            routine.gemm(opa, opb, m, n, k, (const T*)alpha, (const T*)A, lda, (const T*)B, ldb, (const T*)beta, (T*)C, ldc);
+            routine.gemm(opa, opb, m, n, k, (const T*)alpha, (const T*)A, lda, (const T*)B, ldb, (const T*)beta, (T*)C,
+                         ldc);
         });
     };
     return type_a == CUDA_R_32F ? gemm(0.0f) : gemm(0.0);

@@ -30,9 +30,7 @@ thread_local OpenPage open_pages[MOST_OPEN_PAGES];
 thread_local int open_page_count;
 
 #ifdef __x86_64__
-bool is_a_write(const ucontext_t* context) {
-    return context->uc_mcontext.gregs[REG_ERR] & 2;
-}
+bool is_a_write(const ucontext_t* context) { return context->uc_mcontext.gregs[REG_ERR] & 2; }
 
 // With the trap flag set, the processor raises SIGTRAP after one instruction.
 bool trap_after_each_instruction(ucontext_t* context, bool is_on) {
@@ -81,7 +79,8 @@ void handle(int number, void (*handler)(int, siginfo_t*, void*)) {
 
 // A system call fails at a protected page, with no signal. So its bytes pass through ordinary memory.
 // `transfer` returns how many it moved.
-template <typename Transfer> ssize_t read_into(void* to, size_t bytes, Transfer transfer) {
+template <typename Transfer>
+ssize_t read_into(void* to, size_t bytes, Transfer transfer) {
     if (!is_ours(to)) return transfer(to);
     void* ordinary = malloc(bytes);
     const ssize_t done = transfer(ordinary);
@@ -90,7 +89,8 @@ template <typename Transfer> ssize_t read_into(void* to, size_t bytes, Transfer 
     return done;
 }
 
-template <typename Transfer> ssize_t write_from(const void* from, size_t bytes, Transfer transfer) {
+template <typename Transfer>
+ssize_t write_from(const void* from, size_t bytes, Transfer transfer) {
     if (!is_ours(from)) return transfer(from);
     void* ordinary = memcpy(malloc(bytes), from, bytes);
     const ssize_t done = transfer(ordinary);

@@ -20,10 +20,12 @@ namespace warpbook {
 namespace {
 
 // The table cannot keep itself in the memory that it watches.
-template <typename T> struct Unwatched {
+template <typename T>
+struct Unwatched {
     using value_type = T;
     Unwatched() = default;
-    template <typename Other> Unwatched(const Unwatched<Other>&) {}
+    template <typename Other>
+    Unwatched(const Unwatched<Other>&) {}
     T* allocate(size_t count) { return static_cast<T*>(__libc_malloc(count * sizeof(T))); }
     void deallocate(T* start, size_t) { __libc_free(start); }
 };

@@ -28,9 +28,17 @@ thread_local unsigned configuration_count;
 
 cudaError_t launch(const char* name, const void* kernel, const Configuration& with, void** arguments, bool has_result) {
     return ask(name, "Launch",
-               {{"kernel", kernel}, {"arguments", arguments}, {"grid_x", with.grid.x}, {"grid_y", with.grid.y},
-                {"grid_z", with.grid.z}, {"block_x", with.block.x}, {"block_y", with.block.y}, {"block_z", with.block.z},
-                {"shared_bytes", with.shared_bytes}, {"stream", with.stream}, {"has_result", has_result}},
+               {{"kernel", kernel},
+                {"arguments", arguments},
+                {"grid_x", with.grid.x},
+                {"grid_y", with.grid.y},
+                {"grid_z", with.grid.z},
+                {"block_x", with.block.x},
+                {"block_y", with.block.y},
+                {"block_z", with.block.z},
+                {"shared_bytes", with.shared_bytes},
+                {"stream", with.stream},
+                {"has_result", has_result}},
                with.stack)
         .error;
 }
@@ -41,7 +49,11 @@ void add_code(void** module, const void* fat_binary) {
 
 void add_variable(void** module, const void* shadow, const char* symbol, bool is_managed) {
     ask("start", "AddVariable",
-        {{"module", module}, {"shadow", shadow}, {"symbol", symbol}, {"symbol_bytes", strlen(symbol)}, {"is_managed", is_managed}});
+        {{"module", module},
+         {"shadow", shadow},
+         {"symbol", symbol},
+         {"symbol_bytes", strlen(symbol)},
+         {"is_managed", is_managed}});
 }
 
 }  // namespace
@@ -62,7 +74,8 @@ void** __cudaRegisterFatBinary(void* wrapper) {
 
 void __cudaRegisterFunction(void** module, const char* kernel, char*, const char* symbol, int, uint3*, uint3*, dim3*,
                             dim3*, int*) {
-    ask("start", "AddKernel", {{"module", module}, {"kernel", kernel}, {"symbol", symbol}, {"symbol_bytes", strlen(symbol)}});
+    ask("start", "AddKernel",
+        {{"module", module}, {"kernel", kernel}, {"symbol", symbol}, {"symbol_bytes", strlen(symbol)}});
 }
 
 void __cudaRegisterVar(void** module, char* shadow, char*, const char* symbol, int, size_t, int, int) {
@@ -113,8 +126,9 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* with, const void* kern
         if (is_cooperative) warpbook_refuse("a cooperative launch");
         if (attribute.id == cudaLaunchAttributeClusterDimension) warpbook_refuse("a launch with clusters");
     }
-    return launch(__func__, kernel, {with->gridDim, with->blockDim, with->dynamicSmemBytes, with->stream, Stack::here()},
-                  arguments, true);
+    return launch(__func__, kernel,
+                  {with->gridDim, with->blockDim, with->dynamicSmemBytes, with->stream, Stack::here()}, arguments,
+                  true);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
@@ -138,9 +152,11 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
 cudaError_t cudaFuncSetCacheConfig(const void*, cudaFuncCache) { return nothing_to_do(__func__); }
 cudaError_t cudaFuncSetSharedMemConfig(const void*, cudaSharedMemConfig) { return nothing_to_do(__func__); }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads, size_t shared_bytes) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads,
+                                                          size_t shared_bytes) {
     if (threads <= 0) return fail(__func__, cudaErrorInvalidValue);
-    return give(blocks, ask(__func__, "BlocksPerSm", {{"kernel", kernel}, {"threads", threads}, {"shared_bytes", shared_bytes}}));
+    return give(blocks, ask(__func__, "BlocksPerSm",
+                            {{"kernel", kernel}, {"threads", threads}, {"shared_bytes", shared_bytes}}));
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int threads,

@@ -106,7 +106,8 @@ class Line {
     size_t length = 0;
 
   public:
-    template <typename... Values> void add(const char* format, Values... values) {
+    template <typename... Values>
+    void add(const char* format, Values... values) {
         length += snprintf(text + length, sizeof text - length, format, values...);
     }
     void end_list(const char* closing) {
@@ -197,6 +198,4 @@ Answer ask(const char* name, const char* call, std::initializer_list<Field> fiel
 
 }  // namespace warpbook
 
-int warpbook_refuse(const char* name) {
-    return warpbook::ask(name, "Unsupported", {}).error;
-}
+int warpbook_refuse(const char* name) { return warpbook::ask(name, "Unsupported", {}).error; }

@@ -15,7 +15,8 @@ namespace warpbook {
 struct Field {
     const char* name;
     uint64_t value;
-    template <typename T> Field(const char* name, T value) : name(name), value((uint64_t)value) {}
+    template <typename T>
+    Field(const char* name, T value) : name(name), value((uint64_t)value) {}
 };
 
 struct Answer {
@@ -41,20 +42,17 @@ struct Stack {
 Answer ask(const char* name, const char* call, std::initializer_list<Field> fields, const Stack& stack = Stack::here());
 
 // Stores the first value of an answer that is a success.
-template <typename T> cudaError_t give(T* out, const Answer& answer) {
+template <typename T>
+cudaError_t give(T* out, const Answer& answer) {
     if (answer.error == cudaSuccess) *out = (T)answer.values[0];
     return answer.error;
 }
 
 // Makes it the last error too.
-inline cudaError_t fail(const char* name, cudaError_t error) {
-    return ask(name, "Fail", {{"error", error}}).error;
-}
+inline cudaError_t fail(const char* name, cudaError_t error) { return ask(name, "Fail", {{"error", error}}).error; }
 
 // For a call that only tunes a real card. It still meets the error of a kernel that has failed.
-inline cudaError_t nothing_to_do(const char* name) {
-    return ask(name, "Nothing", {}).error;
-}
+inline cudaError_t nothing_to_do(const char* name) { return ask(name, "Nothing", {}).error; }
 
 // Whether the address is one that `warpbook` hands out.
 inline bool is_ours(const void* pointer) {

@@ -7,7 +7,8 @@
 
 namespace warpbook {
 
-template <typename T> struct Matrix {
+template <typename T>
+struct Matrix {
     int rows, columns;
     std::vector<T> values;
 
@@ -15,7 +16,8 @@ template <typename T> struct Matrix {
     T& at(int row, int column) { return values[size_t(column) * rows + row]; }
     const T& at(int row, int column) const { return values[size_t(column) * rows + row]; }
 
-    template <typename Element> static Matrix of(int rows, int columns, Element element) {
+    template <typename Element>
+    static Matrix of(int rows, int columns, Element element) {
         Matrix made(rows, columns);
         for (int column = 0; column < columns; column++)
             for (int row = 0; row < rows; row++) made.at(row, column) = element(row, column);
@@ -28,7 +30,8 @@ template <typename T> struct Matrix {
 
     // Only `half` is stored, and the other half mirrors it.
     Matrix symmetric(cublasFillMode_t half) const {
-        return of(rows, columns, [&](int row, int column) { return is_in(half, row, column) ? at(row, column) : at(column, row); });
+        return of(rows, columns,
+                  [&](int row, int column) { return is_in(half, row, column) ? at(row, column) : at(column, row); });
     }
 
     Matrix triangular(cublasFillMode_t half, cublasDiagType_t diagonal) const {
@@ -44,12 +47,14 @@ template <typename T> struct Matrix {
 };
 
 // alpha * a + beta * b
-template <typename T> Matrix<T> combine(T alpha, const Matrix<T>& a, T beta, Matrix<T> b) {
+template <typename T>
+Matrix<T> combine(T alpha, const Matrix<T>& a, T beta, Matrix<T> b) {
     for (size_t i = 0; i < b.values.size(); i++) b.values[i] = alpha * a.values[i] + beta * b.values[i];
     return b;
 }
 
-template <typename T> Matrix<T> multiply(const Matrix<T>& a, const Matrix<T>& b) {
+template <typename T>
+Matrix<T> multiply(const Matrix<T>& a, const Matrix<T>& b) {
     Matrix<T> product(a.rows, b.columns);
     if (product.values.empty()) return product;
     // The inner loop goes down a column, so that it becomes vector instructions.
@@ -65,7 +70,8 @@ template <typename T> Matrix<T> multiply(const Matrix<T>& a, const Matrix<T>& b)
 }
 
 // The x for which a * x = b, where a is a triangle.
-template <typename T> Matrix<T> solve(const Matrix<T>& a, bool is_lower, Matrix<T> b) {
+template <typename T>
+Matrix<T> solve(const Matrix<T>& a, bool is_lower, Matrix<T> b) {
     for (int column = 0; column < b.columns; column++) {
         for (int step = 0; step < b.rows; step++) {
             const int pivot = is_lower ? step : b.rows - 1 - step;

@@ -26,15 +26,23 @@ cudaError_t allocate(const char* name, void** out, size_t bytes, Space space) {
 }
 
 cudaError_t release(const char* name, void* pointer, Space space, Queue queue = {}) {
-    return ask(name, "Free", {{"address", pointer}, {"space", space}, {"is_async", queue.is_async}, {"stream", queue.stream}})
+    return ask(name, "Free",
+               {{"address", pointer}, {"space", space}, {"is_async", queue.is_async}, {"stream", queue.stream}})
         .error;
 }
 
 cudaError_t copy_rows(const char* name, void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
                       size_t height, cudaMemcpyKind kind, Queue queue = {}) {
     return ask(name, "Copy",
-               {{"to", to}, {"to_pitch", to_pitch}, {"from", from}, {"from_pitch", from_pitch}, {"width", width},
-                {"height", height}, {"kind", kind}, {"is_async", queue.is_async}, {"stream", queue.stream}})
+               {{"to", to},
+                {"to_pitch", to_pitch},
+                {"from", from},
+                {"from_pitch", from_pitch},
+                {"width", width},
+                {"height", height},
+                {"kind", kind},
+                {"is_async", queue.is_async},
+                {"stream", queue.stream}})
         .error;
 }
 
@@ -42,10 +50,16 @@ cudaError_t copy(const char* name, void* to, const void* from, size_t bytes, cud
     return copy_rows(name, to, bytes, from, bytes, bytes, 1, kind, queue);
 }
 
-cudaError_t fill_rows(const char* name, void* to, size_t pitch, int value, size_t width, size_t height, Queue queue = {}) {
+cudaError_t fill_rows(const char* name, void* to, size_t pitch, int value, size_t width, size_t height,
+                      Queue queue = {}) {
     return ask(name, "Fill",
-               {{"to", to}, {"pitch", pitch}, {"byte", (unsigned char)value}, {"width", width}, {"height", height},
-                {"is_async", queue.is_async}, {"stream", queue.stream}})
+               {{"to", to},
+                {"pitch", pitch},
+                {"byte", (unsigned char)value},
+                {"width", width},
+                {"height", height},
+                {"is_async", queue.is_async},
+                {"stream", queue.stream}})
         .error;
 }
 

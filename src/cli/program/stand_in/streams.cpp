@@ -19,8 +19,12 @@ cudaError_t create_event(const char* name, cudaEvent_t* out, unsigned flags) {
     return give(out, ask(name, "CreateEvent", {{"is_timed", !(flags & cudaEventDisableTiming)}}));
 }
 
-cudaError_t wait_for(const char* name, cudaStream_t stream) { return ask(name, "WaitForStream", {{"stream", stream}}).error; }
-cudaError_t wait_for(const char* name, cudaEvent_t event) { return ask(name, "WaitForEvent", {{"event", event}}).error; }
+cudaError_t wait_for(const char* name, cudaStream_t stream) {
+    return ask(name, "WaitForStream", {{"stream", stream}}).error;
+}
+cudaError_t wait_for(const char* name, cudaEvent_t event) {
+    return ask(name, "WaitForEvent", {{"event", event}}).error;
+}
 
 }  // namespace
 
@@ -28,8 +32,12 @@ cudaError_t cudaDeviceSynchronize() { return ask(__func__, "WaitForDevice", {}).
 
 cudaError_t cudaStreamCreate(cudaStream_t* out) { return create_stream(__func__, out, cudaStreamDefault); }
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* out, unsigned flags) { return create_stream(__func__, out, flags); }
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* out, unsigned flags, int) { return create_stream(__func__, out, flags); }
-cudaError_t cudaStreamDestroy(cudaStream_t stream) { return ask(__func__, "DestroyStream", {{"stream", stream}}).error; }
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* out, unsigned flags, int) {
+    return create_stream(__func__, out, flags);
+}
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+    return ask(__func__, "DestroyStream", {{"stream", stream}}).error;
+}
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return wait_for(__func__, stream); }
 cudaError_t cudaStreamQuery(cudaStream_t stream) { return wait_for(__func__, stream); }
 
