@@ -64,7 +64,8 @@ impl Runtime {
 
     fn describe(&mut self, id: usize, name: Option<String>) {
         if let Some(allocation) = self.memory.get_mut(id) {
-            allocation.label = Label::untyped(name.as_deref().unwrap_or("buffer"));
+            // Until a parameter gives its type, it is taken to have no padding. So even a copy of an unset value counts.
+            allocation.label = Label { name: name.clone().unwrap_or("buffer".into()), ..Label::default() };
         }
         if let Some(block) = self.blocks.all.get_mut(&id) {
             block.name = name;
