@@ -130,9 +130,9 @@ __WARPBOOK_IS(unsigned long long, 8) __WARPBOOK_IS(double, 11) __WARPBOOK_IS(dou
 __WARPBOOK_IS(::__half, 9) __WARPBOOK_IS(::__half2, 9) __WARPBOOK_IS(::__nv_bfloat16, 12) __WARPBOOK_IS(::__nv_bfloat162, 12)
 __WARPBOOK_IS(long2, 7) __WARPBOOK_IS(ulong2, 8) __WARPBOOK_IS(longlong2, 7) __WARPBOOK_IS(ulonglong2, 8)
 // CUDA 13 warns of any use of these.
-#if __CUDACC_VER_MAJOR__ < 13
+#pragma nv_diag_suppress 1215, 1444
 __WARPBOOK_IS(double4, 11) __WARPBOOK_IS(long4, 7) __WARPBOOK_IS(ulong4, 8) __WARPBOOK_IS(longlong4, 7) __WARPBOOK_IS(ulonglong4, 8)
-#endif
+#pragma nv_diag_default 1215, 1444
 template <class T> struct value { static constexpr code is = scalar<T>::value | sizeof(T) << 8; };
 template <> struct value<void> { static constexpr code is = 0; };
 template <class T> struct value<const T> { static constexpr code is = value<T>::is | 32; };

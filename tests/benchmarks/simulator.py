@@ -60,8 +60,9 @@ def launch(settings: Settings, *arguments: str) -> Cost:
 
 def check(settings: Settings) -> Iterator[Row]:
     times = {}
-    for solution in sorted(CHECKOUT.glob("exercises/*/solution.cu")):
-        name = solution.parent.name
+    for reference in sorted(CHECKOUT.glob("exercises/*/reference.c")):
+        name = reference.parent.name
+        solution = reference.with_name("solution.cu")
         command = [settings.warpbook, "check", name, "--file", str(solution)]
         times[name] = median_cost(command, settings.runs).seconds
     worst = max(times, key=times.__getitem__)

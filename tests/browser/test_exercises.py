@@ -64,7 +64,7 @@ def test_a_verdict_has_the_commands_words(warm, exercise, name):
 
 
 @pytest.mark.parametrize(
-    "exercise", sorted(path.parent.name for path in REPO.glob("exercises/*/solution.cu"))
+    "exercise", sorted(path.parent.name for path in REPO.glob("exercises/*/reference.c"))
 )
 def test_the_solution_passes_and_the_starter_does_not(warm, exercise):
     for name, status in [("solution.cu", "ok"), ("starter.cu", "wrong")]:

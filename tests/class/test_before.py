@@ -36,8 +36,9 @@ class TestTimetable:
             assert 0.85 * minutes <= now - start <= minutes
             assert "skip it" in day
 
-    def test_two_days_cover_every_lesson_and_exercise(self, user):
-        plan = user().run("class", "timetable", "two-days")
+    def test_two_days_and_their_sequel_cover_every_lesson_and_exercise(self, user):
+        plans = ("two-days", "own-programs")
+        plan = "".join(user().run("class", "timetable", name) for name in plans)
         for title in re.findall(r"^- \[(.*)\]", (REPO / "book/src/SUMMARY.md").read_text(), re.M):
             assert f"**{title}**" in plan
         for exercise in user().json("list")["exercises"]:
