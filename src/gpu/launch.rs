@@ -1,6 +1,7 @@
 //! One launch: check its shape and its arguments, then hand it to the back end.
 
 use super::arguments::Sizes;
+use super::finding::shown_as_an_error;
 use super::raw::{Bound, Value};
 use super::{Arguments, Backend, Dimensions, Kernel, Op, Stream};
 use crate::cuda;
@@ -10,9 +11,8 @@ use crate::device::launch::Simulated;
 use crate::device::shape::Shape;
 use crate::device::state::Call;
 use crate::platform::lock;
-use crate::platform::session::{self, Signal};
-use crate::report::error::{Error, Result};
-use crate::report::{Report, Show};
+use crate::platform::session;
+use crate::report::error::Result;
 use crate::sim::Argument;
 
 pub fn simulated_arguments(bound: &[Bound]) -> Result<Vec<Argument>> {
@@ -21,13 +21,6 @@ pub fn simulated_arguments(bound: &[Bound]) -> Result<Vec<Argument>> {
         Bound::Buffer(buffer) => Ok(Argument::Buffer(buffer.simulated_id()?)),
     };
     bound.iter().map(argument).collect()
-}
-
-pub fn shown_as_an_error(report: Report) -> Error {
-    for rich in report.outputs() {
-        session::send(&Signal::Explanation(rich));
-    }
-    Error::Fault(Box::new(report))
 }
 
 impl Kernel {

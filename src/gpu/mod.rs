@@ -12,6 +12,7 @@ mod card;
 mod code;
 mod compile;
 mod crash;
+mod finding;
 mod kernel;
 mod launch;
 mod meter;

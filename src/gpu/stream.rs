@@ -1,7 +1,7 @@
 //! Queues of work that may overlap, and events that mark points in them.
 
 use super::arguments::Sizes;
-use super::launch::shown_as_an_error;
+use super::finding::shown_as_an_error;
 use super::order::Queue;
 use super::pinned::Host;
 use super::raw::Place;
