@@ -24,6 +24,7 @@ PARTS = {
     "rust": cells.rust,
     "cuda": cells.cuda,
     "check": simulator.check,
+    "program": simulator.whole_program,
     "oclgrind": simulator.oclgrind,
     "fast": simulator.fast,
     "scaling": simulator.scaling,

@@ -71,6 +71,12 @@ def check(settings: Settings) -> Iterator[Row]:
     yield at_most(f"Kernel exercise's check, worst (`{worst}`)", times[worst], 3)
 
 
+def whole_program(settings: Settings) -> Iterator[Row]:
+    source = CHECKOUT / "tests/programs/saxpy_with_events.cu"
+    cost = median_cost([settings.warpbook, "cuda", "--device", "sim", str(source)], settings.runs)
+    yield at_most("A small whole program, from source to verdict", cost.seconds, 5)
+
+
 def oclgrind_cost(program: str, settings: Settings) -> Cost:
     size = settings.oclgrind_size
     shutil.copy(HERE / "matmul_tiled.cl", settings.scratch)
