@@ -102,6 +102,11 @@ mod tests {
     }
 
     #[test]
+    fn arguments_beyond_the_series_range_are_summed_too() {
+        assert_eq!(super::damped_sine(&[1e5; 64]), 0.0);
+    }
+
+    #[test]
     fn matmul_is_row_major() {
         assert_eq!(super::matmul(&[1., 2., 3., 4., 5., 6.], &[1., 0., 10.], 2, 1, 3), [31., 64.]);
     }

@@ -172,3 +172,15 @@ impl Usage {
 
 crate::report::shown!(Usage);
 crate::platform::display::evcxr_display!(Usage);
+
+#[cfg(test)]
+mod tests {
+    use super::Usage;
+
+    #[test]
+    fn a_driver_that_cannot_list_processes_is_not_said_to_list_none() {
+        let note = |could_list_processes| Usage { could_list_processes, ..Usage::default() }.process_table().remove(0);
+        assert!(note(false).text.contains("does not tell us"));
+        assert!(note(true).text.contains("lists no process"));
+    }
+}

@@ -107,6 +107,7 @@ def test_the_form_is_made_from_a_pasted_signature(tab, host):
 
     bench.change("+= BY;", "+= BY")
     assert "error" in bench.run()
+    assert "expected ';'" in tab.text(f"{bench.result} .wb-error")
     assert "Line 5" in tab.text(f"{bench.selector} .wb-marks")
     tab.reload()
     assert tab.wait_for(field("templateArguments")) == "5"

@@ -83,8 +83,9 @@ def test_logs_are_followed_while_the_job_runs(cluster):
     work = 'echo first; until [ -e "$0" ]; do sleep 0.1; done; echo second'
     job = start(cluster, "--", "bash", "-c", work, go)
     words = [outside("WARPBOOK_BIN"), "job", "logs", "--follow"]
-    follower = cluster.start(*words, stdout=subprocess.PIPE)
+    follower = cluster.start(*words, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     assert "first\n" in follower.stdout
+    assert any("is running on" in line for line in follower.stderr)
     assert cluster.job(job["id"])["state"] == "running"
     go.touch()
     assert follower.communicate(timeout=PATIENCE)[0] == "second\n"

@@ -2,6 +2,7 @@
 
 use crate::harness::{Learner, Ran, read, test, tests};
 use libtest_mimic::Trial;
+use std::os::unix::process::ExitStatusExt;
 
 const DOUBLE: &str = "__global__ void k(float* x) { x[threadIdx.x] *= 2; }";
 
@@ -15,6 +16,7 @@ pub fn all() -> Vec<Trial> {
         a_file_saved_on_windows_keeps_its_line_numbers,
         a_fast_run_still_checks_bounds,
         limits_are_refused_by_name,
+        a_reader_that_has_gone_ends_the_command_quietly,
     ]
 }
 
@@ -94,4 +96,15 @@ fn limits_are_refused_by_name() {
     launch(&learner, &" ".repeat(2 << 20), one, &[]).exits(2).says(&["limit"]);
     launch(&learner, flood, one, &["zeros:1"]).exits(2).says(&["limit", "printf"]);
     launch(&learner, deep, one, &["zeros:1"]).exits(2).says(&["limit", "calls"]);
+}
+
+/// As in `warpbook launch ... | head -1`.
+fn a_reader_that_has_gone_ends_the_command_quietly() {
+    let learner = Learner::new();
+    let path = learner.write("k.cu", DOUBLE);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = learner.command(["launch", &path, "k", "--grid", "1", "--block", "1", "--", "zeros:1"]);
+    let output = command.stdout(writer).output().unwrap();
+    assert_eq!(output.status.signal(), Some(libc::SIGPIPE), "{}", String::from_utf8_lossy(&output.stderr));
 }

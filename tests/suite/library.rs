@@ -128,6 +128,7 @@ fn a_wrong_result_is_never_timed(gpu: &Gpu) -> Result<()> {
     let mut timings = Timings::new(gpu, "Scale");
     fails(time_scale(gpu, &mut timings, 63), &["63", "NaN"]);
     assert_eq!(timings.median_ms("<b>", 64), None);
+    fails(Expected::exact(vec![1, 2, 3]).check(&[1, 2]), &["has 2 elements", "should have 3"]);
     Ok(())
 }
 

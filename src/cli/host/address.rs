@@ -108,3 +108,14 @@ pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     runtime.shutdown_background();
     result
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_tunnel_jumps_only_to_reach_another_machines_loopback() {
+        let jumps = |socket: &str, host| super::tunnel(socket.parse().unwrap(), host, "login").contains(" -J ");
+        assert!(jumps("127.0.0.1:8000", "node1"));
+        assert!(!jumps("127.0.0.1:8000", "login"));
+        assert!(!jumps("192.0.2.1:8000", "node1"));
+    }
+}

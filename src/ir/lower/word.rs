@@ -103,3 +103,15 @@ pub fn float_name(float: Float) -> &'static str {
         Float::Double => "f64",
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Type, widths};
+
+    #[test]
+    fn a_huge_array_is_not_split_into_words() {
+        let array = |length| Type::Array { length, element: Type::Integer { bits: 96 }.into() };
+        assert_eq!(widths(&array(2)), Some(vec![64, 32, 64, 32]));
+        assert!(widths(&array(1 << 20)).is_none());
+    }
+}

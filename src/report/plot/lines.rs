@@ -227,7 +227,21 @@ fn marker(index: usize) -> Polygon<(i32, i32)> {
 
 #[cfg(test)]
 mod tests {
-    use super::log_ticks;
+    use super::{Axes, Heading, Lines, Point, Series, log_ticks};
+
+    #[test]
+    fn values_that_no_axis_can_hold_are_refused() {
+        let plot = |values: &[f64]| {
+            let points = values.iter().map(|&y| Point { x: 1.0, y }).collect();
+            let series = [Series { label: "one".into(), points }];
+            let lines = Lines { x: "size", y: "ms", series: &series, axes: Axes::Log, guide: None };
+            lines.plot(Heading { title: "Times", origin: "A test" })
+        };
+        assert!(plot(&[1.0, 2.0]).is_ok());
+        for values in [&[][..], &[1.0, 0.0], &[1.0, f64::NAN], &[f64::INFINITY]] {
+            assert!(plot(values).is_err_and(|why| why.to_string().contains("Times")), "{values:?}");
+        }
+    }
 
     #[test]
     fn a_log_axis_is_labelled_from_end_to_end() {
