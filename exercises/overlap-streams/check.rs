@@ -91,8 +91,8 @@ fn check_order(trace: &[Op], chunks: usize) -> Result<()> {
         require(
             count.uploads >= count.launches && count.launches >= count.downloads,
             "out-of-order",
-            "A step was queued in a stream that does not hold the step before it. Streams do not wait \
-             for each other, so put a chunk's upload, launch and download in one, in that order.",
+            "A step was queued in a stream that does not hold the step before it. Put a chunk's upload, \
+             launch and download in one stream, in that order. Then they need no events to order them.",
         )?;
     }
     require(

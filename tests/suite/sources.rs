@@ -96,7 +96,8 @@ fn other_characters_are_named_with_their_fix() {
     let ran = launch(&Learner::new(), "// “a comment” may\n__global__ void k(int* x) { x[0] = 2 – 1; }").exits(1);
     let ran = ran.says(&["k.cu(2): error: column 38 has – (U+2013)", "Type -"]);
     assert!(!ran.text.contains("unrecognized") && !ran.text.contains("U+201C"), "{}", ran.text);
-    let flood = launch(&Learner::new(), "int a = 2 – 1;\n".repeat(500) + WRITES_ONE).exits(1);
+    let dashes = "x[0] = 2 – 1;\n".repeat(500);
+    let flood = launch(&Learner::new(), format!("__global__ void k(int* x) {{\n{dashes}}}")).exits(1);
     assert_eq!(flood.text.matches("(U+2013)").count(), 12, "{}", flood.text);
 }
 

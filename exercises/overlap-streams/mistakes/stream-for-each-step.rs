@@ -1,4 +1,4 @@
-// expect: out-of-order
+// expect: race
 // Nothing makes the kernel wait for an upload in another stream.
 fn process(
     gpu: &Gpu,
