@@ -1,8 +1,10 @@
 """Whole programs, as cells of a notebook and of the live book."""
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
+from harness import living, wait_until
 from kernel_client import Kernel
 from test_book import cell, run, start_server, visit
 
@@ -15,6 +17,12 @@ int main(int count, char** arguments) {
 }"""
 RIGHT = PROGRAM.replace("THREADS", "2")
 WRONG = PROGRAM.replace("THREADS", "2000")
+ENDLESS = """#include <fstream>
+#include <unistd.h>
+int main(int, char** arguments) {
+    std::ofstream(arguments[1]) << getpid();
+    for (volatile bool on = true; on;) {}
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -32,10 +40,16 @@ def test_a_program_cell_takes_arguments_and_fails_at_a_finding(kernel):
     assert "%%program [--explain]" in kernel.fails(f"%%program --fast\n{RIGHT}")
 
 
-def test_an_endless_program_can_be_interrupted(kernel):
-    sent = kernel.start("%%program\nint main() { for (volatile bool on = true; on;) {} }")
+def test_an_endless_program_can_be_interrupted(kernel, tmp_path):
+    # A cell shows its output only at the end, so a file tells us that the program has begun.
+    mark = tmp_path / "pid"
+    sent = kernel.client.execute(f"%%program -- '{mark}'\n{ENDLESS}", stop_on_error=False)
+    pid = wait_until(lambda: mark.exists() and mark.read_text(), "the program runs")
+    program = psutil.Process(int(pid))
     kernel.manager.interrupt_kernel()
     assert kernel.finish(sent).status == "error"
+    wait_until(lambda: not living([program]), "the program has gone")
+    assert "thread 1" in kernel.ok(f"%%program\n{RIGHT}")
 
 
 def test_in_the_book_a_program_stands_alone(page, sandbox, tmp_path):
