@@ -209,3 +209,15 @@ fn sizes(given: &[i64]) -> Result<Sizes> {
     }
     Ok(std::array::from_fn(|axis| given.get(axis).map_or(1, |&size| size.into())))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::sizes;
+
+    #[test]
+    fn a_shape_has_one_to_three_sizes() {
+        assert_eq!(sizes(&[4, 2]).unwrap(), [4, 2, 1]);
+        assert!(sizes(&[]).is_err());
+        assert!(sizes(&[1, 2, 3, 4]).is_err());
+    }
+}

@@ -134,8 +134,9 @@ def test_vars_lists_the_variables(kernel):
         ('"x".parse::<u8>()?;', "invalid digit"),
         ('gpu.compile("__global__ void k(int n) {}")?.launch(1, 2000, (1,))?;', "1024"),
         (samples.OVERRUN, "out-of-bounds"),
+        ("}", "closes nothing"),
     ],
-    ids=["assert", "question mark", "refused launch", "faulty launch"],
+    ids=["assert", "question mark", "refused launch", "faulty launch", "stray brace"],
 )
 def test_a_failure_is_an_error_and_variables_survive(kernel, code, message):
     kernel.ok("let kept = vec![1, 2, 3];")

@@ -1,7 +1,8 @@
 //! Every kernel of the course, at awkward sizes: right and clean on the simulator, and the same on a GPU.
 
-use crate::harness::{files_in, gpu_test, read, stem, test};
+use crate::harness::{Learner, files_in, gpu_test, read, stem, test, tests};
 use libtest_mimic::Trial;
+use serde_json::json;
 use warpbook::prelude::*;
 
 pub fn all() -> Vec<Trial> {
@@ -20,7 +21,15 @@ pub fn all() -> Vec<Trial> {
             gpu_test(format!("gpu::kernel::{name}"), compare),
         ]
     };
-    files_in("kernels", "cu").into_iter().flat_map(both).collect()
+    let mut all: Vec<Trial> = files_in("kernels", "cu").into_iter().flat_map(both).collect();
+    all.extend(tests![test: bench_takes_only_what_is_named_and_never_times_the_simulator,]);
+    all
+}
+
+fn bench_takes_only_what_is_named_and_never_times_the_simulator() {
+    let report = Learner::new().run(["bench", "sum", "--device", "sim", "--json"]).exits(0).json();
+    assert_eq!(report["results"], json!([]));
+    assert_eq!(report["skipped"], json!([{"name": "sum", "reason": "it needs a real GPU"}]));
 }
 
 /// All its outputs, each checked against the CPU.

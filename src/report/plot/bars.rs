@@ -94,3 +94,20 @@ impl Drawing for Bars<'_> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Bar, Heading, bars};
+
+    #[test]
+    fn values_that_no_bar_can_show_are_refused() {
+        let plot = |values: &[f64]| {
+            let all: Vec<Bar> = values.iter().map(|&value| Bar { label: "one".into(), value }).collect();
+            bars(Heading { title: "Times", origin: "A test" }, "ms", &all)
+        };
+        assert!(plot(&[0.0, 2.0]).is_ok());
+        for values in [&[][..], &[1.0, -1.0], &[1.0, f64::NAN], &[f64::INFINITY]] {
+            assert!(plot(values).is_err_and(|why| why.to_string().contains("Times")), "{values:?}");
+        }
+    }
+}
